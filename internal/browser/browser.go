@@ -1,0 +1,61 @@
+//go:build js && wasm
+
+// Package browser reaches JavaScript in the ways that cannot end a Go program.
+//
+// In syscall/js only a call catches an exception: a getter that throws under
+// Get, Length or Index takes the runtime down, past recover. So everything
+// here is a call.
+package browser
+
+import (
+	"errors"
+	"syscall/js"
+
+	"github.com/hack-pad/safejs"
+)
+
+var (
+	reflectGet = js.Global().Get("Reflect").Get("get")
+	call       = js.Global().Get("Function").Get("prototype").Get("call")
+	toString   = js.Global().Get("String")
+)
+
+// Thrown is a JavaScript exception, which may be a value of any type.
+type Thrown struct{ Value js.Value }
+
+func (t Thrown) Error() string {
+	text, err := Call(toString, js.Undefined(), t.Value)
+	if err != nil {
+		return "an exception that has no description"
+	}
+	return text.String()
+}
+
+// Call calls fn with the given this. An exception comes back as a [Thrown].
+func Call(fn, this js.Value, args ...any) (js.Value, error) {
+	result, err := safejs.Safe(call).Call("call", append([]any{fn, this}, args...)...)
+	if thrown, ok := errors.AsType[js.Error](err); ok {
+		return js.Undefined(), Thrown{thrown.Value}
+	}
+	return safejs.Unsafe(result), err
+}
+
+// Get reads a property. It fails if object is not one, or if a getter throws.
+func Get(object js.Value, property any) (js.Value, error) {
+	return Call(reflectGet, js.Undefined(), object, property)
+}
+
+// Method calls a method of object.
+func Method(object js.Value, name string, args ...any) (js.Value, error) {
+	fn, err := Get(object, name)
+	if err != nil {
+		return fn, err
+	}
+	return Call(fn, object, args...)
+}
+
+// Is reports whether v has type t. Unlike v.Type, it survives a BigInt.
+func Is(v js.Value, t js.Type) bool {
+	defer func() { _ = recover() }()
+	return v.Type() == t
+}

@@ -1,0 +1,66 @@
+//go:build !js
+
+package storage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
+)
+
+// disk is each step that files takes, so that tests can fail any one of them
+// and can model a power cut.
+type disk interface {
+	Lstat(path string) (fs.FileInfo, error)
+	ReadFile(path string) ([]byte, error)
+	ReadDir(dir string) ([]fs.DirEntry, error)
+	Mkdir(dir string) error
+	Create(path string) (file, error)
+	Rename(from, to string) error
+	Remove(path string) error
+	SyncDir(dir string) error
+	Lock(path string) (unlock func(), err error)
+}
+
+type file interface {
+	io.WriteCloser
+	Sync() error
+}
+
+// osDisk is the real disk. robustio retries for a moment on Windows, where a
+// virus scanner or any reader can stand in the way.
+type osDisk struct{}
+
+func (osDisk) Lstat(path string) (fs.FileInfo, error)    { return os.Lstat(path) }
+func (osDisk) ReadFile(path string) ([]byte, error)      { return robustio.ReadFile(path) }
+func (osDisk) ReadDir(dir string) ([]fs.DirEntry, error) { return os.ReadDir(dir) }
+func (osDisk) Mkdir(dir string) error                    { return os.Mkdir(dir, 0o700) }
+func (osDisk) Rename(from, to string) error              { return robustio.Rename(from, to) }
+func (osDisk) Remove(path string) error                  { return os.Remove(path) }
+
+func (osDisk) Create(path string) (file, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+}
+
+const lockWait = 5 * time.Second
+
+func (osDisk) Lock(path string) (func(), error) {
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	lock := flock.New(path)
+	_, err := lock.TryLockContext(ctx, time.Millisecond)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, fmt.Errorf("another program has held %s for over %v", path, lockWait)
+	case err != nil:
+		return nil, err
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
