@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+)
+
+// pace is the least time between background stores, so that a game that defers
+// a write on every frame does not keep the disk busy.
+const pace = 250 * time.Millisecond
+
+// queue holds the deferred writes. It is guarded by Engine.mu.
+type queue struct {
+	pending   map[*state]*snapshot
+	scheduled bool
+	lastRun   time.Time
+	unwatch   func() // Set while the page is being watched.
+	closed    bool
+}
+
+// WriteDeferred takes a snapshot now, and stores it soon.
+func (e *Engine) WriteDeferred(name string) error {
+	next, err := e.takeSnapshot(name, false)
+	if err != nil {
+		if s, _ := e.slot(name); s != nil {
+			e.locked(func() { e.warn(s, err) })
+			e.deliver()
+		}
+		return err
+	}
+	if e.enqueue(next) {
+		return nil
+	}
+	_ = e.Flush() // Only this slot's failure is the caller's.
+	e.locked(func() { err = next.err })
+	return err
+}
+
+// enqueue reports whether there will be a later moment to store next.
+func (e *Engine) enqueue(next *snapshot) bool {
+	hidden := pageHidden()
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if waiting := e.pending[next.state]; waiting == nil || waiting.taken < next.taken {
+		e.pending[next.state] = next
+	}
+	if e.closed || hidden {
+		return false
+	}
+	if e.unwatch == nil {
+		e.unwatch = whenPageHides(e.storeInBackground)
+	}
+	if !e.scheduled {
+		e.scheduled = true
+		offFrame(pace-time.Since(e.lastRun), func() {
+			e.locked(func() { e.scheduled, e.lastRun = false, time.Now() })
+			e.storeInBackground()
+		})
+	}
+	return true
+}
+
+// storeInBackground leaves the store alone once Close has returned.
+func (e *Engine) storeInBackground() {
+	defer e.deliver()
+	e.io.Lock()
+	defer e.io.Unlock()
+	var closed bool
+	if e.locked(func() { closed = e.closed }); !closed {
+		_ = e.storePending() // Its failures go to OnError.
+	}
+}
+
+// Flush stores what is pending.
+func (e *Engine) Flush() error {
+	defer e.deliver()
+	e.io.Lock()
+	defer e.io.Unlock()
+	return e.storePending()
+}
+
+// Close is Flush, after which deferred writes are stored at once.
+func (e *Engine) Close() error {
+	e.locked(func() {
+		if e.unwatch != nil {
+			e.unwatch()
+		}
+		e.closed, e.unwatch = true, nil
+	})
+	return e.Flush()
+}
+
+// storePending attempts each snapshot, oldest first. One that fails stays
+// pending, and is reported once.
+func (e *Engine) storePending() error {
+	var waiting []*snapshot
+	e.locked(func() { waiting = slices.Collect(maps.Values(e.pending)) })
+	slices.SortFunc(waiting, func(a, b *snapshot) int { return cmp.Compare(a.taken, b.taken) })
+
+	var errs []error
+	for _, next := range waiting {
+		err := e.ready()
+		if err == nil {
+			err = e.commit(next)
+		}
+		err = next.failed("write", err)
+		errs = append(errs, err)
+		e.locked(func() {
+			if next.err == nil {
+				e.warn(next.state, err)
+			}
+			next.err = err
+			if e.pending[next.state] == next && (err == nil || next.taken < next.loaded) {
+				delete(e.pending, next.state)
+			}
+		})
+	}
+	return errors.Join(errs...)
+}

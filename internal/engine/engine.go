@@ -1,0 +1,210 @@
+// Package engine holds every rule of a profile, on states that are already
+// JSON. Package profile adds Go's types to it, and savekit.wasm adds
+// JavaScript's; the second thus ships no Go JSON codec.
+//
+// Package profile documents what the methods promise.
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/savekit/savekit/internal/format"
+	"github.com/savekit/savekit/slot"
+	"github.com/savekit/savekit/storage"
+)
+
+// Package profile documents these.
+var (
+	ErrNotFound  = errors.New("nothing is saved there")
+	ErrSerialize = errors.New("cannot serialize the state")
+)
+
+// Config describes a game.
+type Config struct {
+	Key        string
+	Version    int
+	Encode     func() ([]byte, error) // The state now, as compact JSON within format.MaxDepth.
+	Summary    func() (map[string]string, error)
+	CanMigrate bool
+	Storage    *storage.Storage
+	OnError    func(slot string, err error)
+	NoBackups  bool
+	Secret     string
+}
+
+// A Decoder is given a save's data, and the version that wrote it.
+type Decoder func(data []byte, version int) error
+
+// An Engine is one game's saves. It is safe for concurrent use.
+type Engine struct {
+	Config
+	prefix string         // Of every key.
+	origin storage.Origin // Nil unless the store is one.
+	clock  atomic.Uint64  // Orders snapshots and loads.
+
+	// io is held while an operation uses the store. mu is only ever held for
+	// an instant, so that a deferred or throttled call never waits for a disk.
+	// io comes first. Neither is held during a callback.
+	io       sync.Mutex
+	surveyed bool
+	hasRead  bool   // A read has succeeded.
+	doubt    uint64 // The clock when ReadLatest began, until a read succeeds. It guards every older save.
+
+	mu       sync.Mutex
+	slots    map[string]*state
+	sequence int64 // The highest seen.
+	reports  []report
+	queue
+}
+
+// state is what the engine remembers of one slot.
+type state struct {
+	name, stem string
+
+	// Guarded by Engine.io.
+	verified  slot.Mark // A value known to be sound, signed and current.
+	recovered slot.Mark // Damaged bytes that a read has loaded a backup in place of.
+	legacy    []byte    // An old save that stands in while the slot is empty: see adopt.go.
+	landed    uint64    // The clock of the newest snapshot stored.
+	loaded    uint64    // The clock when the slot was last read, imported or deleted.
+	started   bool      // This run has written the slot.
+	renewed   time.Time // When the recent backup was last made.
+
+	// Guarded by Engine.mu.
+	tracker   slot.Tracker
+	reading   int    // Reads in progress.
+	warned    string // The failure that OnError last heard of, until a write or read succeeds.
+	lastWrite time.Time
+}
+
+type report struct {
+	slot string
+	err  error
+}
+
+// Open fails for a bad Config only.
+func Open(c Config) (*Engine, error) {
+	if err := storage.CheckKey(c.Key); err != nil {
+		return nil, fmt.Errorf("the game's key %.140q: %w", c.Key, err)
+	}
+	if c.Version < 0 {
+		return nil, fmt.Errorf("the game's version is %d: it must not be negative", c.Version)
+	}
+	if c.Storage == nil {
+		c.Storage = storage.New(c.Key)
+	}
+	if c.OnError == nil {
+		c.OnError = func(_ string, err error) { log.Print("savekit: ", err) }
+	}
+	c.Storage = c.Storage.WithMaxBytes(format.MaxStored)
+	e := &Engine{Config: c, prefix: keyPart(c.Key, maxGamePart) + ".", slots: map[string]*state{}}
+	e.pending = map[*state]*snapshot{}
+	e.origin, _ = c.Storage.Backend().(storage.Origin)
+	_ = e.survey(true) // Each operation tries again, and returns the error.
+	e.deliver()
+	return e, nil
+}
+
+// survey adopts zx-kit's saves and finds the highest sequence number. At the
+// start it also notes what each slot holds, which tells later whether someone
+// else has written it since.
+func (e *Engine) survey(atStart bool) error {
+	if !e.surveyed {
+		if err := e.adoptZxKit(); err != nil {
+			return err
+		}
+	}
+	slots, err := e.occupied()
+	if err != nil {
+		return err
+	}
+	for _, s := range slots {
+		// A slot that cannot be read stays unseen, and so cannot be overwritten.
+		if stored, found, err := e.load(s); err == nil && found {
+			_, _ = e.parse(stored)
+			if atStart {
+				e.locked(func() { s.tracker.Saw(slot.MarkOf(stored, true)) })
+			}
+		}
+	}
+	e.surveyed = true
+	return nil
+}
+
+// do runs an operation on the store, after whatever is pending.
+func (e *Engine) do(operation func() error) error {
+	defer e.deliver()
+	e.io.Lock()
+	defer e.io.Unlock()
+	_ = e.storePending() // Its failures go to OnError and to Flush.
+	if err := e.ready(); err != nil {
+		return err
+	}
+	return operation()
+}
+
+// on is do for an operation on one slot. It names both in the error.
+func (e *Engine) on(verb, name string, operation func(*state) error) error {
+	s, err := e.slot(name)
+	if err != nil {
+		return err
+	}
+	return s.failed(verb, e.do(func() error { return operation(s) }))
+}
+
+func (e *Engine) ready() error {
+	if e.surveyed {
+		return nil
+	}
+	return e.survey(false)
+}
+
+func (e *Engine) locked(change func()) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	change()
+}
+
+func (e *Engine) tick() uint64 { return e.clock.Add(1) }
+
+// report queues an error for OnError. It must be called with mu held.
+func (e *Engine) report(s *state, err error) {
+	e.reports = append(e.reports, report{s.name, err})
+}
+
+// deliver calls OnError. It must be called with no lock held.
+func (e *Engine) deliver() {
+	var reports []report
+	e.locked(func() { reports, e.reports = e.reports, nil })
+	for _, r := range reports {
+		if err := call(func() error { e.OnError(r.slot, r.err); return nil }); err != nil {
+			log.Printf("savekit: %v (and OnError failed: %v)", r.err, err)
+		}
+	}
+}
+
+// call runs the game's code, and turns a panic into an error.
+func call(callback func() error) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case error:
+			err = fmt.Errorf("panic: %w", cause)
+		default:
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return callback()
+}
+
+func (s *state) failed(verb string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s slot %q: %w", verb, s.name, err)
+}

@@ -1,0 +1,65 @@
+//go:build js && wasm
+
+package engine
+
+import (
+	"syscall/js"
+	"time"
+
+	"github.com/savekit/savekit/internal/browser"
+)
+
+// offFrame calls run after delay, when the browser is idle or has been busy
+// for too long. A goroutine would not do: it runs before the frame ends.
+func offFrame(delay time.Duration, run func()) {
+	const longestWait = 300 // Milliseconds.
+	_, _ = browser.Method(js.Global(), "setTimeout", once(func() {
+		idle := once(run)
+		if _, err := browser.Method(js.Global(), "requestIdleCallback", idle, map[string]any{"timeout": longestWait}); err != nil {
+			idle.Release() // Safari has no idle callbacks.
+			run()
+		}
+	}), max(delay, 0).Milliseconds())
+}
+
+func once(run func()) (fn js.Func) {
+	fn = callback(func() { fn.Release(); run() })
+	return fn
+}
+
+// callback starts a goroutine, because OnError may block and a callback may
+// not. It still runs before the browser goes on.
+func callback(run func()) js.Func {
+	return js.FuncOf(func(js.Value, []js.Value) any { go run(); return nil })
+}
+
+var hiddenState, pageHideEvent = js.ValueOf("hidden"), js.ValueOf("pagehide")
+
+// pageHidden reports whether the page may never run a timer again. While a
+// game's own pagehide listener runs, the page may still call itself visible.
+func pageHidden() bool {
+	return propertyIs("document", "visibilityState", hiddenState) || propertyIs("event", "type", pageHideEvent)
+}
+
+func propertyIs(global, property string, want js.Value) bool {
+	object, _ := browser.Get(js.Global(), global)
+	if !browser.Is(object, js.TypeObject) {
+		return false
+	}
+	value, _ := browser.Get(object, property)
+	return value.Equal(want)
+}
+
+// whenPageHides calls run at each event that may be the page's last.
+func whenPageHides(run func()) (stop func()) {
+	listener := callback(run)
+	each := func(method string) {
+		for _, event := range []string{"visibilitychange", "pagehide"} {
+			// Capturing, the window hears the document's events too. Where there
+			// is no window there is no page to hide.
+			_, _ = browser.Method(js.Global(), method, event, listener, true)
+		}
+	}
+	each("addEventListener")
+	return func() { each("removeEventListener"); listener.Release() }
+}

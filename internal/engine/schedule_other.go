@@ -1,0 +1,13 @@
+//go:build !js
+
+package engine
+
+import "time"
+
+// offFrame calls run on a goroutine of its own, after delay.
+func offFrame(delay time.Duration, run func()) { time.AfterFunc(delay, run) }
+
+// A desktop has no page to hide.
+
+func pageHidden() bool                   { return false }
+func whenPageHides(func()) (stop func()) { return func() {} }

@@ -1,0 +1,105 @@
+package format
+
+import (
+	"bytes"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/savekit/savekit/storage"
+)
+
+// Text returns a file's text, as its byte-order mark says to read it.
+func Text(file []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file) // Neither decoder can fail.
+	return text
+}
+
+// Tidy returns a compact copy of a JSON file, as any editor may have left it.
+// It fails with [ErrParse], or for too deep a nesting with
+// [storage.ErrTooLarge].
+func Tidy(file []byte) ([]byte, error) {
+	return compact(Text(file), MaxDepth+1)
+}
+
+// TidyData is [Tidy] for a state that comes from outside. It checks its size too.
+func TidyData(data []byte) ([]byte, error) {
+	if err := CheckSize(data); err != nil {
+		return nil, err
+	}
+	return compact(Text(data), MaxDepth)
+}
+
+func compact(text jsontext.Value, maxDepth int) ([]byte, error) {
+	switch {
+	case len(text) == 0:
+		return nil, fmt.Errorf("%w: it is empty", ErrParse)
+	case len(bytes.TrimLeft(text, "\x00")) == 0:
+		return nil, fmt.Errorf("%w: it holds only NUL bytes", ErrParse)
+	case !utf8.Valid(text):
+		return nil, fmt.Errorf("%w: it is not UTF-8 text", ErrParse)
+	case deeper(text, maxDepth):
+		return nil, errTooDeep
+	}
+	if err := text.Compact(); err != nil {
+		return nil, fmt.Errorf("%w: it is not JSON, or is cut short: %w", ErrParse, err)
+	}
+	return text, nil
+}
+
+var errTooDeep = fmt.Errorf("%w: it nests deeper than %d levels", storage.ErrTooLarge, MaxDepth)
+
+// CheckSize fails if a state's JSON is longer than [MaxData].
+func CheckSize(data []byte) error {
+	if len(data) > MaxData {
+		return tooLarge(len(data))
+	}
+	return nil
+}
+
+func tooLarge(size int) error {
+	return fmt.Errorf("%w: it is %d bytes, and the limit is %d MiB", storage.ErrTooLarge, size, MaxData>>20)
+}
+
+// CheckDepth fails if a state's JSON nests deeper than [MaxDepth].
+func CheckDepth(data []byte) error {
+	if deeper(data, MaxDepth) {
+		return errTooDeep
+	}
+	return nil
+}
+
+// CheckSummary fails if a summary is longer than [MaxSummary].
+func CheckSummary(summary map[string]string) error {
+	size := 0
+	for key, value := range summary {
+		size += len(key) + len(value)
+	}
+	if size > MaxSummary {
+		return fmt.Errorf("%w: the summary is %d bytes, and the limit is %d", storage.ErrTooLarge, size, MaxSummary)
+	}
+	return nil
+}
+
+// deeper counts brackets without recursing, so that it can run before any
+// parser that does.
+func deeper(text []byte, limit int) bool {
+	depth, inString := 0, false
+	for i := 0; i < len(text) && depth <= limit; i++ {
+		switch c := text[i]; {
+		case c == '"':
+			inString = !inString
+		case c == '\\':
+			i++
+		case inString:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return depth > limit
+}

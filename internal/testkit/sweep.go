@@ -1,0 +1,154 @@
+package testkit
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/matryer/is"
+
+	"github.com/savekit/savekit/profile"
+	"github.com/savekit/savekit/slot"
+	"github.com/savekit/savekit/storage"
+)
+
+// A Rig builds an empty store that calls step before each I/O step, and fails
+// the step if that returns an error. survivors returns each way in which the
+// store might be found after a crash at that moment.
+type Rig func(t *testing.T, step func() error) (store *storage.Storage, survivors func() []*storage.Storage)
+
+// empty is the level of a slot that holds nothing.
+const empty = 0
+
+// Before each operation slot "a" holds level 3, with backups of 2 and 1, and
+// slot "other" holds level 9.
+type operation struct {
+	name     string
+	slot     string
+	from, to int
+	keeps    bool // It owes the old level a kept copy.
+	damaged  bool // The slot is damaged first.
+	run      func(g *Game, code, backup string) error
+}
+
+var operations = []operation{
+	{name: "write", slot: "a", from: 3, to: 4, run: func(g *Game, _, _ string) error { return g.At(4).Write("a") }},
+	{name: "first write", slot: "b", from: empty, to: 4, run: func(g *Game, _, _ string) error { return g.At(4).Write("b") }},
+	{name: "throttled", slot: "a", from: 3, to: 4, run: func(g *Game, _, _ string) error { return Err(g.At(4).WriteThrottled("a", 0)) }},
+	{name: "deferred", slot: "a", from: 3, to: 4, run: func(g *Game, _, _ string) error {
+		return errors.Join(g.At(4).WriteDeferred("a"), g.Close())
+	}},
+	{name: "replace", slot: "a", from: 3, to: 4, keeps: true, run: func(g *Game, _, _ string) error { return g.At(4).Replace("a") }},
+	{name: "import", slot: "a", from: 3, to: 9, keeps: true, run: func(g *Game, code, _ string) error { return g.Import("a", code) }},
+	{name: "restore", slot: "a", from: 3, to: 2, keeps: true, run: func(g *Game, _, id string) error { return g.Restore("a", id) }},
+	{name: "delete", slot: "a", from: 3, to: empty, run: func(g *Game, _, _ string) error { return Err(g.Delete("a")) }},
+	{name: "adopt", slot: "b", from: empty, to: 4, run: func(g *Game, _, _ string) error {
+		return Err(g.Adopt("b", json.RawMessage(`{"level":4}`), 1, time.Unix(1, 0)))
+	}},
+	{name: "read", slot: "a", from: 3, to: 3, run: func(g *Game, _, _ string) error { return Err(g.Read("a")) }},
+	{name: "read latest", slot: "a", from: 3, to: 3, run: func(g *Game, _, _ string) error { return Err(g.ReadLatest()) }},
+	{name: "recover", slot: "a", from: 2, to: 2, damaged: true, run: func(g *Game, _, _ string) error { return Err(g.Read("a")) }},
+	{name: "replace damage", slot: "a", from: 2, to: 4, damaged: true, run: func(g *Game, _, _ string) error { return g.At(4).Replace("a") }},
+	{name: "look", slot: "a", from: 3, to: 3, run: func(g *Game, _, _ string) error {
+		return errors.Join(Err(g.List()), Err(g.Backups("a")), Err(g.Peek("a")), Err(g.Exists("a")), Err(g.Export("a")))
+	}},
+}
+
+// A fault fails one step, or with lasting set, every step from that one on.
+type fault struct {
+	name    string
+	err     error
+	lasting bool
+}
+
+var faults = []fault{
+	{"one error", errors.New("input/output error"), false},
+	{"briefly full", storage.ErrQuota, false},
+	{"crash", errors.New("the power is off"), true},
+}
+
+// Sweep fails each I/O step of each operation in turn, on plain saves and on
+// compressed ones. Whatever survives must hold the old state or the new one,
+// and the new one if the operation succeeded.
+func Sweep(t *testing.T, rig Rig) {
+	for _, op := range operations {
+		for _, f := range faults {
+			t.Run(op.name+"/"+f.name, func(t *testing.T) {
+				for _, compress := range []bool{false, true} {
+					step := 1
+					for ; trial(t, rig, op, f, step, compress); step++ {
+					}
+					is.New(t).True(step > 1) // a fault fired
+				}
+			})
+		}
+	}
+}
+
+// trial reports whether the operation reached the step that was to fail.
+func trial(t *testing.T, rig Rig, op operation, f fault, failAt int, compress bool) (fired bool) {
+	is := is.New(t)
+	var mu sync.Mutex
+	armed, steps := false, 0
+	arm := func(on bool) { mu.Lock(); armed = on; mu.Unlock() }
+	store, survivors := rig(t, func() error {
+		mu.Lock()
+		defer mu.Unlock()
+		if !armed {
+			return nil
+		}
+		if steps++; steps == failAt || f.lasting && steps > failAt {
+			return f.err
+		}
+		return nil
+	})
+	note := ""
+	if compress {
+		store, note = Scarce(store), strings.Repeat("long enough to compress ", 100)
+	}
+
+	earlier := Start(t, store)
+	earlier.State.Note = note
+	earlier.Saves("a", 1, 2).Saves("other", 9)
+	g := Start(t, store)
+	g.Loads("a", 2)
+	g.Saves("a", 3)
+	code, exportErr := g.Export("other")
+	backups, backupsErr := g.Backups("a")
+	is.NoErr(errors.Join(exportErr, backupsErr))
+	if op.damaged {
+		is.NoErr(store.Save("cave.a.save", "\x00\x00"))
+	}
+
+	arm(true)
+	err := op.run(g, code, backups[0].ID)
+	arm(false)
+
+	when := fmt.Sprintf("step %d, compressed %v, error %v", failAt, compress, err)
+	for _, survivor := range survivors() {
+		after := Start(t, survivor)
+		after.Loads("other", 9)
+		if _, readErr := after.At(empty).Read(op.slot); readErr != nil && !errors.Is(readErr, profile.ErrNotFound) {
+			t.Fatalf("%s: %v", when, readErr)
+		}
+		level := after.State.Level
+		if level != op.to && (level != op.from || err == nil) {
+			t.Fatalf("%s: found level %d", when, level)
+		}
+		if op.keeps && level == op.to && !errors.Is(f.err, storage.ErrQuota) && !slices.Contains(after.BackedUp(op.slot), op.from) {
+			t.Fatalf("%s: no copy of level %d was kept", when, op.from)
+		}
+	}
+
+	// Once the fault has passed the game can go on, and its own half-finished
+	// write is not taken for someone else's.
+	if err := op.run(g, code, backups[0].ID); err != nil && (op.name != "restore" || errors.Is(err, slot.ErrGuarded)) {
+		t.Fatalf("%s: trying again: %v", when, err)
+	}
+	return steps >= failAt
+}

@@ -1,0 +1,222 @@
+// Package profile keeps a game's named saves: in files on a desktop and in
+// localStorage in a browser, with the same behaviour in both.
+//
+// Under default settings nothing that it does loses a save. A slot that could
+// not be loaded is guarded: writes to it fail with [slot.ErrGuarded] until it
+// is read successfully, replaced or deleted.
+//
+// A slot's name is any text of up to 200 characters; "" means "default".
+// Errors of package storage pass through.
+package profile
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/savekit/savekit/internal/engine"
+	"github.com/savekit/savekit/internal/format"
+	"github.com/savekit/savekit/storage"
+)
+
+// Errors to test for with [errors.Is].
+var (
+	// ErrNotFound means that nothing is stored. It is the only error after
+	// which a game should start afresh without asking the player.
+	ErrNotFound = engine.ErrNotFound
+	// ErrParse means that a save or code is not JSON.
+	ErrParse = format.ErrParse
+	// ErrCorrupt means a wrong shape or checksum, another game's save, or a
+	// failed Migrate or Deserialize.
+	ErrCorrupt = format.ErrCorrupt
+	// ErrVersionUnsupported means that a save is newer than Config.Version, or
+	// older with no Config.Migrate.
+	ErrVersionUnsupported = format.ErrVersionUnsupported
+	// ErrSerialize means that the state could not be turned into JSON. Nothing
+	// was stored.
+	ErrSerialize = engine.ErrSerialize
+	// ErrTampered means that a sound save lacks the signature that
+	// Config.Secret calls for.
+	ErrTampered = format.ErrTampered
+)
+
+type (
+	// Loaded describes a successful read: its Slot, whether it was Recovered
+	// from a backup, the damaged slots that ReadLatest Skipped, and the save's
+	// Info.
+	Loaded = engine.Loaded
+	// Info describes a save: its Name, Timestamp, Version, SizeBytes and
+	// Summary. If it is Damaged, or from a newer savekit, Err says so and only
+	// Name and SizeBytes are known.
+	Info = engine.Info
+	// Backup is an earlier value of a slot: an ID for Restore, and an embedded
+	// Info. Kept tells a copy of what Replace or the like overwrote from a
+	// routine one.
+	Backup = engine.Backup
+)
+
+// Config describes a game whose saved state is a T.
+//
+// The callbacks run under no lock and, OnError aside, on the caller's
+// goroutine. A panic in one becomes an error.
+type Config[T any] struct {
+	// Key names the game, by the rule of [storage.CheckKey]. No two keys
+	// collide, even in one Storage.
+	Key string
+	// Version is the version of T's shape. Raise it when that changes.
+	Version int
+	// Serialize returns the state to save. It is encoded as by encoding/json,
+	// before the write returns.
+	Serialize func() (T, error)
+	// Deserialize is given a fresh, fully decoded value. An error rejects the
+	// save, and guards it.
+	Deserialize func(T) error
+
+	// The rest is optional.
+
+	// Migrate converts the data of an older version. It should change nothing
+	// else: Peek, Import and Restore call it too.
+	Migrate func(data json.RawMessage, from int) (T, error)
+	// Summary returns what a load menu shows, in at most 2 KiB.
+	Summary func() map[string]string
+	// Storage defaults to storage.New(Key). Its size limit does not apply: a
+	// state may be up to 64 MiB of JSON.
+	Storage *storage.Storage
+	// OnError hears of failures that a game would miss: a deferred write or a
+	// backup that failed, and the first write that a guard refuses. It may be
+	// called on any goroutine. The default logs them.
+	OnError func(slot string, err error)
+	// NoBackups turns off all copies and recovery, for games that forbid going
+	// back.
+	NoBackups bool
+	// Secret signs saves. That deters casual cheating and is no security,
+	// since the secret ships with the game.
+	Secret string
+}
+
+// A Profile is one game's saves. It is safe for concurrent use.
+type Profile[T any] struct {
+	engine *engine.Engine
+	codec  *codec[T]
+}
+
+// New fails for a bad Config only, never for bad storage. It refuses, by name,
+// any field of T that JSON would lose or could not read back.
+func New[T any](c Config[T]) (*Profile[T], error) {
+	if c.Serialize == nil || c.Deserialize == nil {
+		return nil, errors.New("profile: Config needs Serialize and Deserialize")
+	}
+	codec, err := newCodec(c)
+	if err != nil {
+		return nil, fmt.Errorf("profile: %w", err)
+	}
+	config := engine.Config{
+		Key: c.Key, Version: c.Version, Encode: codec.encode, CanMigrate: c.Migrate != nil,
+		Storage: c.Storage, OnError: c.OnError, NoBackups: c.NoBackups, Secret: c.Secret,
+	}
+	if c.Summary != nil {
+		config.Summary = func() (map[string]string, error) { return maps.Clone(c.Summary()), nil }
+	}
+	e, err := engine.Open(config)
+	if err != nil {
+		return nil, fmt.Errorf("profile: %w", err)
+	}
+	return &Profile[T]{e, codec}, nil
+}
+
+// Write saves the state, durably, before it returns.
+//
+// A slot that the game never read can be written, unless what it holds is
+// unreadable, damaged or too new, or was written by someone else since this
+// profile was made. When writes to one slot overlap, the one called last wins.
+func (p *Profile[T]) Write(slot string) error { return p.engine.Write(slot) }
+
+// WriteThrottled is Write, unless the slot's last successful write was less
+// than interval ago. A skipped call does not call Serialize or allocate.
+func (p *Profile[T]) WriteThrottled(slot string, interval time.Duration) (written bool, err error) {
+	return p.engine.WriteThrottled(slot, interval)
+}
+
+// WriteDeferred encodes the state now and stores it off the frame, within a
+// second. The newest snapshot of a slot wins. Every other method first
+// attempts what is pending, as does a page that is being hidden.
+//
+// A snapshot that fails goes to OnError, and stays pending until it is stored
+// or superseded, or its slot is read or deleted. Call Close before exiting.
+func (p *Profile[T]) WriteDeferred(slot string) error { return p.engine.WriteDeferred(slot) }
+
+// Flush stores what is pending, and returns the error of each snapshot that
+// still cannot be stored.
+func (p *Profile[T]) Flush() error { return p.engine.Flush() }
+
+// Close flushes. The profile still works afterwards, but stores deferred
+// writes at once.
+func (p *Profile[T]) Close() error { return p.engine.Close() }
+
+// Replace is what "New game" calls: it saves the state over any guard, and
+// keeps a copy of what was there. It fails if that cannot be read to be
+// copied; Delete gives it up.
+func (p *Profile[T]) Replace(slot string) error { return p.engine.Replace(slot) }
+
+// Read loads a slot, migrates it if need be, and calls Deserialize. If the
+// slot is damaged it loads the newest good backup, and says Recovered. Any
+// error but [ErrNotFound] guards the slot.
+func (p *Profile[T]) Read(slot string) (Loaded, error) { return p.engine.Read(slot, p.codec.load) }
+
+// ReadLatest is what "Continue" calls: it reads the slot saved last, whatever
+// the clock has done, and counts as reading every sound slot.
+//
+// It passes over damaged slots that have no newer backup, and names them in
+// Skipped. It does not pass over a save that is too new, rejected or
+// unreadable: it fails, and every slot that holds something is then guarded
+// until a read, Replace or Delete succeeds.
+func (p *Profile[T]) ReadLatest() (Loaded, error) { return p.engine.ReadLatest(p.codec.load) }
+
+// Peek decodes and migrates a slot. It does not call Deserialize, load a
+// backup or change a guard.
+func (p *Profile[T]) Peek(slot string) (state T, err error) {
+	err = p.engine.Peek(slot, func(data []byte, version int) (err error) {
+		state, err = p.codec.decode(data, version)
+		return err
+	})
+	return state, err
+}
+
+// Exists reports whether a slot holds anything, sound or not.
+func (p *Profile[T]) Exists(slot string) (bool, error) { return p.engine.Exists(slot) }
+
+// Delete removes a slot with all its backups, and reports whether it held
+// anything.
+func (p *Profile[T]) Delete(slot string) (bool, error) { return p.engine.Delete(slot) }
+
+// List describes every slot, newest first and damaged ones last. It checks
+// checksums and decodes no data. If some slots cannot be read, it returns an
+// error and still lists them all.
+func (p *Profile[T]) List() ([]Info, error) { return p.engine.List() }
+
+// Backups lists the earlier values of a slot, newest first.
+func (p *Profile[T]) Backups(slot string) ([]Backup, error) { return p.engine.Backups(slot) }
+
+// Restore stores one of a slot's backups as Import stores a code.
+func (p *Profile[T]) Restore(slot, id string) error { return p.engine.Restore(slot, id, p.codec.check) }
+
+// Export returns a slot as one line of ASCII that imports on any platform. It
+// works for a damaged slot too, so that a player can send it in.
+func (p *Profile[T]) Export(slot string) (code string, err error) { return p.engine.Export(slot) }
+
+// Import stores an export code, or a save file's own text, as the latest save.
+// It checks everything before it touches the slot, and keeps a copy of what
+// was there. The slot is then guarded until it is read, so that an autosave
+// cannot undo the import.
+func (p *Profile[T]) Import(slot, code string) error {
+	return p.engine.Import(slot, []byte(code), p.codec.check)
+}
+
+// Adopt hands over a save from before the game used savekit. Call it on every
+// start: it fills an empty slot once, and a slot deleted later stays deleted.
+// The save keeps its time, and is migrated like any other.
+func (p *Profile[T]) Adopt(slot string, data json.RawMessage, version int, saved time.Time) (adopted bool, err error) {
+	return p.engine.Adopt(slot, data, version, saved)
+}

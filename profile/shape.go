@@ -1,0 +1,168 @@
+package profile
+
+import (
+	"encoding"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A shape says which checks a type's JSON needs at run time.
+type shape struct {
+	unbounded bool // The type sets no limit on its nesting, or makes its own JSON.
+	untyped   bool // It holds an empty interface.
+	float32s  bool // It holds a float32.
+}
+
+// shapeOf fails if JSON would lose part of a t, or could not read it back.
+func shapeOf(t reflect.Type) (shape, error) {
+	w := typeWalk{open: map[place]bool{}}
+	err := w.visit(place{t, false}, t.String())
+	return w.shape, err
+}
+
+type typeWalk struct {
+	shape
+	open map[place]bool // True while a place is being visited, false after.
+}
+
+// A place is a type, and whether its values are part of a map's value. Those
+// have no address, so JSON skips their pointer methods.
+type place struct {
+	reflect.Type
+	inMap bool
+}
+
+func (w *typeWalk) visit(p place, path string) error {
+	if open, seen := w.open[p]; seen {
+		w.unbounded = w.unbounded || open
+		return nil
+	}
+	w.open[p] = true
+	defer func() { w.open[p] = false }()
+
+	t := p.Type
+	if marshals(t) {
+		if p.inMap && !t.Implements(reflect.TypeFor[json.Marshaler]()) && !t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
+			return fmt.Errorf("%s has methods that JSON skips in a map's value: make it a *%s", path, t)
+		}
+		w.unbounded = w.unbounded || t != reflect.TypeFor[time.Time]()
+		return checkMarshaler(t, path)
+	}
+	switch t.Kind() {
+	case reflect.Struct:
+		return w.visitFields(p, path, map[string]string{}, nil)
+	case reflect.Map:
+		if !usableKey(t.Key()) {
+			return fmt.Errorf("%s has keys of type %s: JSON needs strings, integers, or MarshalText and UnmarshalText", path, t.Key())
+		}
+		return w.visit(place{t.Elem(), true}, path+"[]")
+	case reflect.Slice, reflect.Array:
+		return w.visit(place{t.Elem(), p.inMap && t.Kind() == reflect.Array}, path+"[]")
+	case reflect.Pointer:
+		return w.visit(place{t.Elem(), false}, path)
+	case reflect.Interface:
+		if t.NumMethod() > 0 {
+			return fmt.Errorf("%s is the interface %s, which JSON cannot read back: use a concrete type", path, t)
+		}
+		w.unbounded, w.untyped = true, true
+	case reflect.Float32:
+		w.float32s = true
+	case reflect.Chan, reflect.Func, reflect.Complex64, reflect.Complex128, reflect.UnsafePointer:
+		return fmt.Errorf("%s is a %s, which JSON cannot hold: %s", path, t, leaveItOut)
+	}
+	return nil
+}
+
+const leaveItOut = "tag it `json:\"-\"` if it is not to be saved"
+
+// visitFields visits the fields that make up one JSON object, through embedded
+// structs. taken holds the path of the field that has each name.
+func (w *typeWalk) visitFields(p place, path string, taken map[string]string, outer []reflect.Type) error {
+	if slices.Contains(outer, p.Type) {
+		return fmt.Errorf("%s embeds itself, so JSON would lose it: give it a name", path)
+	}
+	for field := range p.Fields() {
+		name, inner := jsonName(field)
+		path := path + "." + field.Name
+		var err error
+		switch {
+		case field.Tag.Get("json") == "-" || field.Name == "_":
+		case !field.IsExported() && (!field.Anonymous || field.Type.Kind() != reflect.Struct):
+			err = fmt.Errorf("%s is unexported, so JSON would lose it: export it, or %s", path, leaveItOut)
+		case inner != nil:
+			err = w.visitFields(place{inner, p.inMap && inner == field.Type}, path, taken, append(outer, p.Type))
+		case taken[name] != "":
+			err = fmt.Errorf("%s and %s are both %q in JSON, so one would be lost: rename one", taken[name], path, name)
+		default:
+			taken[name] = path
+			err = w.visit(place{field.Type, p.inMap}, path)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// jsonName returns a field's name in JSON or, if its own fields take its
+// place, their struct.
+func jsonName(field reflect.StructField) (name string, inner reflect.Type) {
+	if name, _, _ = strings.Cut(field.Tag.Get("json"), ","); name != "" {
+		return name, nil
+	}
+	if inner = field.Type; inner.Kind() == reflect.Pointer {
+		inner = inner.Elem()
+	}
+	if field.Anonymous && inner.Kind() == reflect.Struct {
+		return "", inner
+	}
+	return field.Name, nil
+}
+
+func has[Interface any](t reflect.Type) bool {
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[Interface]())
+}
+
+func marshals(t reflect.Type) bool { return has[json.Marshaler](t) || has[encoding.TextMarshaler](t) }
+
+// checkMarshaler trusts a type that makes its own JSON, short of two slips.
+func checkMarshaler(t reflect.Type, path string) error {
+	reads := has[json.Unmarshaler](t) || has[encoding.TextUnmarshaler](t) || t.Kind() == reflect.String
+	if !has[json.Marshaler](t) && !reads {
+		return fmt.Errorf("%s has MarshalText but no UnmarshalText, so it could not be read back", path)
+	}
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
+	for embedded := range t.Fields() {
+		if !embedded.Anonymous || !marshals(embedded.Type) {
+			continue
+		}
+		for field := range t.Fields() {
+			if field.Name != embedded.Name && field.IsExported() && field.Tag.Get("json") != "-" && sameJSON(t, embedded.Type) {
+				return fmt.Errorf("%s.%s would be lost to the marshalling method of the embedded %s: give that a name",
+					path, field.Name, embedded.Type)
+			}
+		}
+	}
+	return nil
+}
+
+// sameJSON reports whether two zero values encode alike. Reflection has no
+// other way to tell a promoted method from a struct's own.
+func sameJSON(a, b reflect.Type) bool {
+	defer func() { _ = recover() }()
+	first, err := json.Marshal(reflect.New(a).Interface())
+	second, _ := json.Marshal(reflect.New(b).Interface())
+	return err == nil && string(first) == string(second)
+}
+
+func usableKey(t reflect.Type) bool {
+	writes, reads := t.Implements(reflect.TypeFor[encoding.TextMarshaler]()), has[encoding.TextUnmarshaler](t)
+	zero := reflect.Zero(t)
+	return t.Kind() == reflect.String || writes == reads && (writes || zero.CanInt() || zero.CanUint())
+}
