@@ -1,0 +1,140 @@
+//go:build js && wasm
+
+// Command wasm is savekit.wasm. It publishes savekit's operations as
+// globalThis.savekit, and holds no save logic: it only converts values.
+// docs/javascript.md describes what it publishes.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"syscall/js"
+	"time"
+
+	"github.com/savekit/savekit/internal/browser"
+	"github.com/savekit/savekit/internal/format"
+)
+
+// An operation is given a profile, a slot's name and any further arguments.
+type operation func(p *profile, slot string, args arguments) (fields, error)
+
+var operations = map[string]operation{
+	"save":         func(p *profile, slot string, _ arguments) (fields, error) { return nil, p.Write(slot) },
+	"saveDeferred": func(p *profile, slot string, _ arguments) (fields, error) { return nil, p.WriteDeferred(slot) },
+	"replace":      func(p *profile, slot string, _ arguments) (fields, error) { return nil, p.Replace(slot) },
+	"flush":        func(p *profile, _ string, _ arguments) (fields, error) { return nil, p.Flush() },
+	"saveThrottled": func(p *profile, slot string, args arguments) (fields, error) {
+		// A bad interval saves: that is the safe mistake.
+		ms, _ := number(args.at(0))
+		written, err := p.WriteThrottled(slot, time.Duration(min(max(ms, 0), 1e12)*float64(time.Millisecond)))
+		if err == nil && !written {
+			err = errThrottled
+		}
+		return nil, err
+	},
+	"load": func(p *profile, slot string, _ arguments) (fields, error) { return loaded(p.Read(slot, p.load)) },
+	"loadLatest": func(p *profile, _ string, _ arguments) (fields, error) {
+		return loaded(p.ReadLatest(p.load))
+	},
+	"peek": func(p *profile, slot string, _ arguments) (fields, error) {
+		result := fields{}
+		return result, p.Peek(slot, func(data []byte, version int) (err error) {
+			result["data"], err = p.decode(data, version)
+			return err
+		})
+	},
+	"exists": func(p *profile, slot string, _ arguments) (fields, error) {
+		found, err := p.Exists(slot)
+		return fields{"value": found}, err
+	},
+	"delete": func(p *profile, slot string, _ arguments) (fields, error) {
+		held, err := p.Delete(slot)
+		return fields{"value": held}, err
+	},
+	"list": func(p *profile, _ string, _ arguments) (fields, error) {
+		list, err := p.List()
+		return fields{"value": each(list, slotInfo)}, err
+	},
+	"backups": func(p *profile, slot string, _ arguments) (fields, error) {
+		list, err := p.Backups(slot)
+		return fields{"value": each(list, backupInfo)}, err
+	},
+	"restore": func(p *profile, slot string, args arguments) (fields, error) {
+		id, _ := text(args.at(0), "the backup's id") // No backup has an empty one.
+		return nil, p.Restore(slot, string(id), p.check)
+	},
+	"export": func(p *profile, slot string, _ arguments) (fields, error) {
+		code, err := p.Export(slot)
+		if err != nil {
+			return nil, err
+		}
+		return fields{"code": browser.String([]byte(code))}, nil
+	},
+	"import": func(p *profile, slot string, args arguments) (fields, error) {
+		code, err := text(args.at(0), "the code")
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", format.ErrParse, err)
+		}
+		return nil, p.Import(slot, code, p.check)
+	},
+	"adopt": adopt,
+	// These two stand for a load and a loadLatest that failed before the module had started.
+	"doubt":    func(p *profile, slot string, _ arguments) (fields, error) { p.Doubt(slot); return nil, nil },
+	"doubtAll": func(p *profile, _ string, _ arguments) (fields, error) { p.DoubtAll(); return nil, nil },
+}
+
+func adopt(p *profile, slot string, args arguments) (fields, error) {
+	data, textErr := text(args.at(0), "the data")
+	version, versionErr := integer(args.at(1), "the version")
+	ms, ok := number(args.at(2))
+	if !ok || math.Abs(ms) > 1<<53 {
+		textErr = errors.Join(textErr, errors.New("the timestamp must be a number of milliseconds"))
+	}
+	if err := errors.Join(textErr, versionErr); err != nil {
+		return nil, fmt.Errorf("%w: %w", format.ErrCorrupt, err)
+	}
+	adopted, err := p.Adopt(slot, data, version, time.UnixMilli(int64(ms)))
+	return fields{"adopted": adopted}, err
+}
+
+func main() {
+	api := map[string]any{"open": publish(open)}
+	for name, operate := range operations {
+		api[name] = publish(func(args arguments) (fields, error) {
+			p, err := profileOf(args.at(0))
+			if err != nil {
+				return nil, err
+			}
+			slot, err := slotName(args.at(1))
+			if err != nil {
+				return nil, err
+			}
+			return operate(p, slot, args[min(2, len(args)):])
+		})
+	}
+	js.Global().Set("savekit", api)
+	select {}
+}
+
+// Callbacks may call savekit, but a stack overflow inside Go would end it.
+const maxNesting = 8
+
+var nesting int
+
+// publish makes a JavaScript function that always returns a result.
+func publish(fn func(arguments) (fields, error)) js.Func {
+	return js.FuncOf(func(_ js.Value, args []js.Value) (answer any) {
+		nesting++
+		defer func() {
+			nesting--
+			if cause := recover(); cause != nil {
+				answer = result(nil, fmt.Errorf("panic: %v", cause))
+			}
+		}()
+		if nesting > maxNesting {
+			return result(nil, errors.New("the game's callbacks keep calling savekit, which calls them again"))
+		}
+		return result(fn(args))
+	})
+}

@@ -1,0 +1,170 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"syscall/js"
+
+	"github.com/savekit/savekit/internal/browser"
+	"github.com/savekit/savekit/internal/engine"
+	"github.com/savekit/savekit/internal/format"
+)
+
+// A profile is an engine, and the JavaScript callbacks that it drives.
+type profile struct {
+	*engine.Engine
+	config                                            js.Value
+	serialize, deserialize, migrate, summary, onError js.Value
+	trusted                                           bool // serialize's text needs no check.
+}
+
+// profiles holds every profile of the page. JavaScript knows each by its index.
+var profiles []*profile
+
+func profileOf(v js.Value) (*profile, error) {
+	if i, err := integer(v, ""); err == nil && 0 <= i && i < len(profiles) {
+		return profiles[i], nil
+	}
+	return nil, errors.New("the first argument must be a profile from savekit.open")
+}
+
+func open(args arguments) (fields, error) {
+	config := settings{object: args.at(0)}
+	p := &profile{
+		config:      config.object,
+		serialize:   config.get("serialize", js.TypeFunction, required),
+		deserialize: config.get("deserialize", js.TypeFunction, required),
+		migrate:     config.get("migrate", js.TypeFunction, optional),
+		summary:     config.get("summary", js.TypeFunction, optional),
+		onError:     config.get("onError", js.TypeFunction, optional),
+		trusted:     config.get("trusted", js.TypeBoolean, optional).Truthy(),
+	}
+	version, versionErr := integer(config.get("version", js.TypeNumber, required), "config.version")
+	c := engine.Config{
+		Key: config.text("key", required), Version: version, Encode: p.encode, CanMigrate: !absent(p.migrate),
+		NoBackups: config.get("noBackups", js.TypeBoolean, optional).Truthy(), Secret: config.text("secret", optional),
+	}
+	if !absent(p.summary) {
+		c.Summary = p.summarize
+	}
+	if !absent(p.onError) {
+		c.OnError = p.report
+	}
+	err := errors.Join(config.err, versionErr)
+	if err == nil {
+		p.Engine, err = engine.Open(c)
+	}
+	if err != nil {
+		return nil, err
+	}
+	profiles = append(profiles, p)
+	return fields{"profile": len(profiles) - 1}, nil
+}
+
+// settings reads a config object, and collects what is wrong with it.
+type settings struct {
+	object js.Value
+	err    error
+}
+
+const required, optional = true, false
+
+func (s *settings) get(name string, kind js.Type, isRequired bool) js.Value {
+	v, err := browser.Get(s.object, name)
+	if err == nil && (browser.Is(v, kind) || !isRequired && absent(v)) {
+		return v
+	}
+	s.err = errors.Join(s.err, fmt.Errorf("config.%s must be a %s", name, kind))
+	return js.Undefined()
+}
+
+func (s *settings) text(name string, isRequired bool) string {
+	if v := s.get(name, js.TypeString, isRequired); !absent(v) {
+		return string(browser.UTF8(v))
+	}
+	return ""
+}
+
+// gameError is what a callback threw. The game gets that very value back.
+type gameError struct{ browser.Thrown }
+
+func (p *profile) call(callback js.Value, args ...any) (js.Value, error) {
+	v, err := browser.Call(callback, p.config, args...)
+	if thrown, ok := errors.AsType[browser.Thrown](err); ok {
+		err = gameError{thrown}
+	}
+	return v, err
+}
+
+func (p *profile) encode() ([]byte, error) {
+	v, err := p.call(p.serialize)
+	if err != nil {
+		return nil, err
+	}
+	if p.trusted && browser.Is(v, js.TypeString) && jsObject.Invoke(v).Length() <= format.MaxData {
+		return browser.UTF8(v), nil
+	}
+	data, err := text(v, "what serialize returns")
+	if err != nil {
+		return nil, err
+	}
+	return format.TidyData(data)
+}
+
+var jsJSON = js.Global().Get("JSON")
+
+func (p *profile) decode(data []byte, version int) (js.Value, error) {
+	state, err := browser.Method(jsJSON, "parse", browser.String(data))
+	if err != nil || version == p.Version {
+		return state, err
+	}
+	if state, err = p.call(p.migrate, state, version); err == nil && state.IsUndefined() {
+		err = errors.New("migrate returned nothing")
+	}
+	return state, err
+}
+
+func (p *profile) check(data []byte, version int) error {
+	_, err := p.decode(data, version)
+	return err
+}
+
+func (p *profile) load(data []byte, version int) error {
+	state, err := p.decode(data, version)
+	if err == nil {
+		_, err = p.call(p.deserialize, state)
+	}
+	return err
+}
+
+func (p *profile) summarize() (map[string]string, error) {
+	v, err := p.call(p.summary)
+	if err != nil || absent(v) {
+		return nil, err
+	}
+	if !browser.Is(v, js.TypeObject) {
+		return nil, errors.New("summary must return an object")
+	}
+	entries, err := browser.Method(jsObject, "entries", v)
+	if err != nil {
+		return nil, err
+	}
+	summary := map[string]string{}
+	for i := range entries.Length() {
+		entry := entries.Index(i)
+		value, err := browser.Call(jsString, js.Undefined(), entry.Index(1))
+		if err != nil {
+			return nil, err
+		}
+		summary[string(browser.UTF8(entry.Index(0)))] = string(browser.UTF8(value))
+	}
+	return summary, nil
+}
+
+func (p *profile) report(slot string, err error) {
+	if _, failure := p.call(p.onError, jsText(slot), errorValue(err)); failure != nil {
+		panic(failure) // The engine logs both.
+	}
+}

@@ -1,0 +1,135 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"errors"
+	"syscall/js"
+
+	"github.com/savekit/savekit/internal/browser"
+	"github.com/savekit/savekit/internal/engine"
+	"github.com/savekit/savekit/internal/format"
+	"github.com/savekit/savekit/slot"
+	"github.com/savekit/savekit/storage"
+)
+
+// fields become the properties of a JavaScript object.
+type fields = map[string]any
+
+var errThrottled = errors.New("throttled")
+
+// reasons is in order: the first that an error matches names it.
+var reasons = []struct {
+	err  error
+	name string
+}{
+	{errThrottled, "throttled"},
+	{storage.ErrInvalidKey, "invalid_slot"},
+	{storage.ErrTooLarge, "too_large"},
+	{engine.ErrSerialize, "serialize_error"},
+	{slot.ErrGuarded, "guarded"},
+	{storage.ErrQuota, "quota"},
+	{engine.ErrNotFound, "not_found"},
+	{format.ErrParse, "parse_error"},
+	{format.ErrCorrupt, "corrupt"},
+	{format.ErrVersionUnsupported, "version_unsupported"},
+	{format.ErrTampered, "tampered"},
+}
+
+func result(f fields, err error) fields {
+	answer := fields{"ok": err == nil}
+	for name, value := range f {
+		// A list is worth having even when part of it could not be read.
+		if err == nil || name == "value" {
+			answer[name] = value
+		}
+	}
+	if err == nil {
+		return answer
+	}
+	reason := reasonFor(err)
+	if answer["reason"] = reason; reason != "throttled" && reason != "not_found" {
+		answer["error"] = errorValue(err)
+	}
+	if refusal, ok := errors.AsType[slot.GuardError](err); ok {
+		answer["guard"] = refusal.Guard.String()
+	}
+	return answer
+}
+
+func reasonFor(err error) string {
+	for _, reason := range reasons {
+		if errors.Is(err, reason.err) {
+			return reason.name
+		}
+	}
+	return "disabled"
+}
+
+var jsError = js.Global().Get("Error")
+
+// errorValue is an Error with the reason and guard of a result, since onError
+// gets nothing else. Its cause is the browser's own exception, if any.
+func errorValue(err error) js.Value {
+	if thrown, ok := errors.AsType[gameError](err); ok {
+		return thrown.Value
+	}
+	value := jsError.New(err.Error())
+	value.Set("reason", reasonFor(err))
+	if refusal, ok := errors.AsType[slot.GuardError](err); ok {
+		value.Set("guard", refusal.Guard.String())
+	}
+	if thrown, ok := errors.AsType[browser.Thrown](err); ok {
+		value.Set("cause", thrown.Value)
+	}
+	return value
+}
+
+func loaded(l engine.Loaded, err error) (fields, error) {
+	f := fields{"slot": jsText(l.Slot)}
+	if l.Recovered {
+		f["recovered"] = true
+	}
+	if len(l.Skipped) > 0 {
+		f["skipped"] = each(l.Skipped, jsText)
+	}
+	return f, err
+}
+
+func slotInfo(info engine.Info) fields {
+	f := fields{"name": jsText(info.Name), "timestamp": 0, "version": info.Version, "sizeBytes": info.SizeBytes}
+	switch {
+	case info.Err == nil:
+		f["timestamp"] = info.Timestamp.UnixMilli()
+	case info.Damaged:
+		f["damaged"] = true
+	default:
+		f["unsupported"] = true
+	}
+	if len(info.Summary) > 0 {
+		var entries []any
+		for key, value := range info.Summary {
+			entries = append(entries, []any{jsText(key), jsText(value)})
+		}
+		f["summary"] = jsObject.Call("fromEntries", entries) // Unlike Set, it takes "__proto__" as a name.
+	}
+	return f
+}
+
+func backupInfo(backup engine.Backup) fields {
+	f := slotInfo(backup.Info)
+	if f["id"] = backup.ID; backup.Kept {
+		f["kept"] = true
+	}
+	return f
+}
+
+func jsText(s string) js.Value { return browser.String([]byte(s)) }
+
+func each[From, To any](list []From, convert func(From) To) []any {
+	converted := make([]any, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}

@@ -1,0 +1,153 @@
+/** Where savekit.wasm comes from: its URL, or its bytes. */
+export type ModuleSource = string | URL | BufferSource;
+
+export interface SaveProfileConfig<T> {
+  /** Names the game: 1 to 128 ASCII letters, digits, `.`, `-` or `_`, not starting with a period. */
+  key: string;
+  /** The version of T's shape, a whole number. Raise it when that changes. */
+  version: number;
+  /** Returns the state to save. A value that JSON would ruin, such as a Set or NaN, fails the write. */
+  serialize: () => T;
+  /** Is given a fresh value. Throwing rejects the save, and guards it. */
+  deserialize: (data: T) => void;
+  /** Converts the data of an older version. It should change nothing else. */
+  migrate?: (data: unknown, fromVersion: number) => T;
+  /** Returns what a load menu shows, in at most 2 KiB. */
+  summary?: () => Record<string, string>;
+  /**
+   * Hears of failures that a game would miss: a deferred write, the first write that a guard refuses, and
+   * those that a result cannot carry. `error` is a {@link SaveError}, unless a callback threw it.
+   * The default logs to the console.
+   */
+  onError?: (slot: string, error: unknown) => void;
+  /** Turns off all copies and recovery, for games that forbid going back. */
+  noBackups?: boolean;
+  /** Signs saves. That deters casual cheating and is no security. */
+  secret?: string;
+}
+
+export interface SaveProfile<T> {
+  readonly key: string;
+  readonly version: number;
+  readonly config: SaveProfileConfig<T>;
+}
+
+/** Why a slot refuses writes. Reading, replacing or deleting it lifts the guard. */
+export type Guard = 'read_failed' | 'rejected' | 'conflict';
+
+type CommonReason = 'disabled' | 'too_large' | 'invalid_slot';
+export type SaveReason = CommonReason | 'quota' | 'serialize_error' | 'throttled' | 'guarded';
+export type LoadReason = CommonReason | 'not_found' | 'corrupt' | 'version_unsupported' | 'parse_error' | 'tampered';
+
+/** An error of savekit's own. Its `cause` is the browser's exception, if there was one. */
+export interface SaveError extends Error {
+  reason: SaveReason | LoadReason;
+  guard?: Guard;
+}
+
+export interface Failure<Reason> {
+  ok: false;
+  reason: Reason;
+  /** Present when the reason is `guarded`. */
+  guard?: Guard;
+  /** Names the cause. Where a callback of the game threw, it is that very value. */
+  error?: any;
+}
+
+export type SaveResult = { ok: true } | Failure<SaveReason>;
+
+export type LoadResult =
+  | {
+      ok: true;
+      slot: string;
+      /** The slot was damaged, and a backup was loaded. Tell the player. */
+      recovered?: true;
+      /** The damaged slots that `readSaveLatest` passed over. */
+      skipped?: string[];
+    }
+  | Failure<LoadReason>;
+
+export type ImportResult = { ok: true } | Failure<LoadReason | SaveReason>;
+
+export interface SlotInfo {
+  name: string;
+  /** Unix milliseconds. Like `version`, it is 0 if the save is `damaged` or `unsupported`. */
+  timestamp: number;
+  version: number;
+  sizeBytes: number;
+  summary?: Record<string, string>;
+  damaged?: true;
+  /** It is in the format of a newer savekit. */
+  unsupported?: true;
+}
+
+export interface BackupInfo extends SlotInfo {
+  id: string;
+  /** It is what an unusual write, such as `replaceSave`, overwrote. */
+  kept?: true;
+}
+
+/**
+ * Loads savekit.wasm, by default from beside this module. It never rejects, and is safe to call twice or
+ * again after a failure. Until it has succeeded, every function answers `disabled`.
+ */
+export function init(source?: ModuleSource): Promise<{ ok: boolean; error?: unknown }>;
+
+/** May precede `init`. Call it once per game. It throws for a bad config; nothing else here throws. */
+export function createSaveProfile<T>(config: SaveProfileConfig<T>): SaveProfile<T>;
+
+/** Saves now. A slot's name is any text of up to 200 characters, and defaults to `default`. */
+export function writeSave<T>(profile: SaveProfile<T>, slot?: string): SaveResult;
+
+/** Saves, unless the slot was written less than `minIntervalMs` ago. */
+export function writeSaveThrottled<T>(profile: SaveProfile<T>, slot: string, minIntervalMs: number): SaveResult;
+
+/** Takes the state now and stores it within a second, or when the page hides. Failures go to `onError`. */
+export function writeSaveDeferred<T>(profile: SaveProfile<T>, slot?: string): SaveResult;
+
+/** Stores the deferred writes that are pending. */
+export function flushSaves<T>(profile: SaveProfile<T>): SaveResult;
+
+/** What "New game" calls: saves over any guard, and keeps a copy of what was there. */
+export function replaceSave<T>(profile: SaveProfile<T>, slot?: string): SaveResult;
+
+/** Loads a slot and calls `deserialize`. Any failure but `not_found` guards the slot. */
+export function readSave<T>(profile: SaveProfile<T>, slot?: string): LoadResult;
+
+/** What "Continue" calls: loads the slot saved last. Any failure but `not_found` guards every save. */
+export function readSaveLatest<T>(profile: SaveProfile<T>): LoadResult;
+
+/** Decodes and migrates a slot, without calling `deserialize` or changing a guard. */
+export function peekSave<T>(profile: SaveProfile<T>, slot?: string): { ok: true; data: T } | Failure<LoadReason>;
+
+/** Whether the slot holds anything, sound or not. A failure gives false, and goes to `onError`. */
+export function saveExists<T>(profile: SaveProfile<T>, slot?: string): boolean;
+
+/** Removes a slot and its backups. True if it held anything. A failure gives false, and goes to `onError`. */
+export function deleteSave<T>(profile: SaveProfile<T>, slot?: string): boolean;
+
+/** Every slot, newest first and damaged ones last. A failure goes to `onError`. */
+export function listSaves<T>(profile: SaveProfile<T>): SlotInfo[];
+
+/** A slot's earlier values, newest first. A failure goes to `onError`. */
+export function listBackups<T>(profile: SaveProfile<T>, slot?: string): BackupInfo[];
+
+/** Stores a backup as the latest save. The slot is then guarded until it is read. */
+export function restoreBackup<T>(profile: SaveProfile<T>, slot: string, id: string): ImportResult;
+
+/** One line of ASCII that imports on any platform. It works for a damaged slot too. */
+export function exportSave<T>(profile: SaveProfile<T>, slot?: string): { ok: true; code: string } | Failure<LoadReason>;
+
+/** Checks a code or a save file's text, and stores it as the latest save. The slot is then guarded until it is read. */
+export function importSave<T>(profile: SaveProfile<T>, slot: string, code: string): ImportResult;
+
+/** Hands over a save from before savekit. Call it on every start: it fills an empty slot, once. */
+export function adoptSave<T>(
+  profile: SaveProfile<T>,
+  slot: string,
+  data: unknown,
+  version: number,
+  timestamp: number,
+): { ok: true; adopted: boolean } | Failure<LoadReason | SaveReason>;
+
+export {};

@@ -1,0 +1,2 @@
+// Stands in for Go's script, so that the type checker leaves it alone.
+export {};
