@@ -1,0 +1,71 @@
+# See "Working on savekit" in docs/architecture.md.
+.PHONY: demo wasm test test-native test-wasm test-e2e test-package test-windows test-firefox fuzz lint cross bench package clean
+
+WASM := GOOS=js GOARCH=wasm
+NODE_TEST := node --test --test-concurrency=1 --test-reporter=spec
+MODULES := node_modules/.package-lock.json
+PORT ?= 8080
+FUZZTIME ?= 30s
+
+demo: wasm
+	go run ./internal/cmd/serve -port $(PORT) web
+
+wasm:
+	$(WASM) go build -trimpath -ldflags='-s -w' -o web/savekit.wasm ./wasm
+
+test: test-native test-wasm test-e2e test-package
+
+test-native:
+	go test -race ./...
+
+test-wasm: .bin/wasmbrowsertest
+	scripts/chrome
+	$(WASM) go test -timeout 5m -exec '"$(CURDIR)/scripts/in-chrome"' ./storage/... ./slot/... ./profile/... ./internal/format/...
+
+test-e2e: wasm $(MODULES)
+	$(NODE_TEST) e2e/*.test.js
+
+test-package: package $(MODULES)
+	$(NODE_TEST) e2e/package/*.test.js
+
+test-windows:
+	scripts/wine/test ./...
+
+test-firefox: wasm $(MODULES)
+	TEST_BROWSER=firefox $(NODE_TEST) e2e/*.test.js
+
+fuzz:
+	go test ./internal/format -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME)
+	go test ./internal/format -run '^$$' -fuzz FuzzImport -fuzztime $(FUZZTIME)
+
+lint: .bin/golangci-lint $(MODULES)
+	.bin/golangci-lint run
+	$(WASM) .bin/golangci-lint run
+	GOOS=windows .bin/golangci-lint run
+	go mod tidy -diff
+	npx eslint --max-warnings 0 .
+	npx tsc
+	@cmp web/wasm_exec.js "$$(go env GOROOT)/lib/wasm/wasm_exec.js" || \
+		{ echo "web/wasm_exec.js is not this Go version's: copy it from GOROOT/lib/wasm"; exit 1; }
+
+cross:
+	GOOS=windows GOARCH=amd64 go vet ./...
+	GOOS=windows GOARCH=386 go build ./...
+	GOOS=darwin GOARCH=arm64 go vet ./...
+	GOOS=android GOARCH=arm64 go build ./profile
+
+bench: wasm $(MODULES)
+	@node bench/run.js
+
+package: wasm
+	scripts/package
+
+clean:
+	rm -rf .bin dist node_modules web/savekit.wasm
+
+.bin/%: tools/go.mod tools/go.sum
+	GOBIN="$(CURDIR)/.bin" go -C tools install $$(go -C tools list tool | grep '/$*$$')
+	@touch $@
+
+$(MODULES): package.json package-lock.json
+	npm ci --ignore-scripts
