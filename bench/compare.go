@@ -2,15 +2,15 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"runtime"
 	"strconv"
 
 	"github.com/savekit/savekit/profile"
 	"github.com/savekit/savekit/storage"
+	"github.com/savekit/savekit/storage/storagetest"
 )
-
-const slots = 20
 
 func open[T any](store *storage.Storage, state *T, tick *int, secret string) *profile.Profile[T] {
 	return must(profile.New(profile.Config[T]{
@@ -35,13 +35,19 @@ func compare[T any](name string, state *T, tick *int) {
 		contender{run: func() { check(p.Write("a")) }},
 	)
 	reads := medians(contender{run: bareRead}, contender{run: func() { must(p.Read("a")) }})
-	allocated := allocatedBy(func() { check(p.Write("a")) }) / float64(len(place.read()))
+	memory := peakOfWrite(place.store, state, tick) / float64(len(place.read()))
 
 	must(p.Delete("a"))
-	for i := range slots {
-		check(p.Write(strconv.Itoa(i)))
+	// At 1 MB a browser may hold one or two slots fewer, and the baseline reads
+	// its one save that many times.
+	slots := 0
+	for ; slots < 20; slots++ {
+		err := p.Write(strconv.Itoa(slots))
+		if errors.Is(err, storage.ErrQuota) {
+			break
+		}
+		check(err)
 	}
-	// A browser has no room for 20 plain saves of 1 MB, so the baseline reads one 20 times.
 	lists := medians(contender{run: func() {
 		for range slots {
 			bareRead()
@@ -50,17 +56,27 @@ func compare[T any](name string, state *T, tick *int) {
 	check(p.Close())
 
 	fmt.Printf("| %s | %s | %s | %s | %s | %.1f× |\n", name, ratio(reads[0], reads[1]),
-		ratio(writes[0], writes[1]), ratio(writes[0], writes[2]), ratio(lists[0], lists[1]), allocated)
+		ratio(writes[0], writes[1]), ratio(writes[0], writes[2]), ratio(lists[0], lists[1]), memory)
 }
 
-// allocatedBy returns the bytes that one call allocates, which bounds its peak.
-func allocatedBy(call func()) float64 {
-	var before, after runtime.MemStats
-	call()
-	runtime.ReadMemStats(&before)
-	for range 10 {
-		call()
+// peakOfWrite returns the extra bytes that are live as a write stores its
+// value, when it holds the most: the codec's buffer, the old save and the new.
+func peakOfWrite[T any](store *storage.Storage, state *T, tick *int) float64 {
+	live := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
 	}
-	runtime.ReadMemStats(&after)
-	return float64(after.TotalAlloc-before.TotalAlloc) / 10
+	var peak float64
+	p := open(storagetest.Faulty(store, func(op storagetest.Op, _ string) error {
+		if op == storagetest.Set {
+			peak = max(peak, live())
+		}
+		return nil
+	}), state, tick, "")
+	runtime.GC() // With the next one, this empties every pool.
+	before := live()
+	check(p.Write("a"))
+	return peak - before
 }

@@ -9,6 +9,7 @@ import (
 	"log"
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
 	"time"
@@ -16,6 +17,7 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", 1, "the seed of the states")
+	only   = flag.String("only", "", "time only the states whose name matches this regular expression")
 	shapes = flag.Bool("shapes", false, "print the states as JSON, for the JavaScript benchmark")
 )
 
@@ -26,14 +28,14 @@ func main() {
 		sizes = sizes[:3]
 	}
 	if !*shapes {
-		fmt.Println("| State | Read | WriteDeferred | Write | List | Allocated |\n|---|---|---|---|---|---|")
+		fmt.Println("| State | Read | WriteDeferred | Write | List | Memory |\n|---|---|---|---|---|---|")
 	}
 	for _, size := range sizes {
 		run("world", size, newWorld)
 		run("idle", size, newIdle)
 		run("dialogue", size, newDialogue)
 	}
-	if !*shapes {
+	if !*shapes && *only == "" {
 		timeTheRest()
 	}
 }
@@ -41,6 +43,9 @@ func main() {
 func run[T any](shape string, size int, build func(*rand.Rand, int) (*T, *int)) {
 	state, tick := build(rand.New(rand.NewPCG(*seed, 0)), size)
 	name := fmt.Sprint(shape, ", ", map[int]string{1e3: "1 KB", 1e5: "100 KB", 1e6: "1 MB", 1e7: "10 MB"}[size])
+	if !regexp.MustCompile(*only).MatchString(name) {
+		return
+	}
 	if *shapes {
 		check(json.NewEncoder(os.Stdout).Encode(map[string]any{"name": name, "state": state}))
 		return
@@ -51,12 +56,11 @@ func run[T any](shape string, size int, build func(*rand.Rand, int) (*T, *int)) 
 // A contender is timed in turn with others. Only run is on the clock.
 type contender struct{ run, after func() }
 
-// medians runs each contender in turn, for some rounds after a warm-up, and
-// returns its median time.
+// medians runs each contender in turn, for many rounds, and returns its median
+// time. The first half of the rounds is a warm-up.
 func medians(contenders ...contender) []time.Duration {
-	const budget, fewest, most = 600 * time.Millisecond, 11, 201
 	times := make([][]time.Duration, len(contenders))
-	for began := time.Now(); len(times[0]) < 2*fewest || len(times[0]) < 2*most && time.Since(began) < 2*budget; {
+	for began := time.Now(); !enough(len(times[0]), time.Since(began)); {
 		for i, c := range contenders {
 			start := time.Now()
 			c.run()
@@ -74,6 +78,10 @@ func medians(contenders ...contender) []time.Duration {
 		result[i] = warm[len(warm)/2]
 	}
 	return result
+}
+
+func enough(rounds int, spent time.Duration) bool {
+	return rounds >= 400 || rounds >= 30 && spent > time.Second || rounds >= 4 && spent > 4*time.Second
 }
 
 func ms(d time.Duration) string { return fmt.Sprintf("%.3g ms", d.Seconds()*1000) }

@@ -1,5 +1,5 @@
 // Prints every benchmark as Markdown: node bench/run.js [native] [chrome] [js]
-// SEED chooses other states of the same shapes.
+// SEED chooses other states of the same shapes, and ONLY picks some by a pattern.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -7,7 +7,7 @@ import { gzipSync } from 'node:zlib';
 import { buildWasm, launch, root, serve } from '../e2e/harness.js';
 
 const parts = process.argv.length > 2 ? process.argv.slice(2) : ['native', 'chrome', 'js'];
-const seed = `-seed=${process.env.SEED ?? 1}`;
+const flags = [`-seed=${process.env.SEED ?? 1}`, `-only=${process.env.ONLY ?? ''}`];
 const go = (/** @type {string[]} */ ...args) => execFileSync('go', args, { cwd: root, encoding: 'utf8', maxBuffer: 1 << 26 });
 
 // Isolation gives the page a clock that ticks every 5 µs.
@@ -24,7 +24,7 @@ async function openPage() {
 try {
   console.log(`${cpus().length} cores of ${cpus()[0].model}; ${go('env', 'GOVERSION').trim()}; ${await browser.version()}`);
   console.log(`savekit.wasm is ${(gzipSync(readFileSync(`${root}/web/savekit.wasm`)).length / 1e6).toFixed(2)} MB gzipped.`);
-  if (parts.includes('native')) console.log(`\n## Go, native: times faster than the baseline\n\n${go('run', './bench', seed)}`);
+  if (parts.includes('native')) console.log(`\n## Go, native: times faster than the baseline\n\n${go('run', './bench', ...flags)}`);
   if (parts.includes('chrome')) await goInChrome();
   if (parts.includes('js')) await javaScript();
 } finally {
@@ -37,20 +37,20 @@ async function goInChrome() {
   buildWasm('./bench', `${root}/.bin/bench.wasm`);
   const page = await openPage();
   await page.addScriptTag({ url: '/web/wasm_exec.js' });
-  await page.evaluate(async (seed) => {
+  await page.evaluate(async (flags) => {
     const go = new (Reflect.get(globalThis, 'Go'))();
-    go.argv.push(seed);
+    go.argv.push(...flags);
     const { instance } = await WebAssembly.instantiateStreaming(fetch('/.bin/bench.wasm'), go.importObject);
     let status;
     go.exit = (/** @type {number} */ code) => (status = code);
     await go.run(instance);
     if (status !== 0) throw new Error('the benchmark failed');
-  }, seed);
+  }, flags);
   await page.close();
 }
 
 async function javaScript() {
-  const shapes = go('run', './bench', '-shapes', seed).trim().split('\n');
+  const shapes = go('run', './bench', '-shapes', ...flags).trim().split('\n');
   const page = await openPage();
   await page.addScriptTag({ url: '/node_modules/lz-string/libs/lz-string.js' });
   /** @type {(name: string, shape?: string) => Promise<any>} */
@@ -61,6 +61,7 @@ async function javaScript() {
   console.log('| State | writeSave, cost | writeSaveDeferred, cost | readSave, cost | writeSave, faster than lz-string | listSaves, faster | Fewer units |');
   console.log('|---|---|---|---|---|---|---|');
   for (const shape of shapes) console.log(await call('compare', shape));
+  if (process.env.ONLY) return;
 
   const columns = [];
   for (const shape of shapes.filter((shape) => shape.startsWith('{"name":"world'))) columns.push(await call('timeTheRest', shape));

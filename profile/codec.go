@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"runtime"
 	"unicode/utf8"
 
 	fastjson "github.com/goccy/go-json"
@@ -30,8 +31,7 @@ func (c *codec[T]) encode() ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("in Serialize: %w", err)
 	}
-	// Through a pointer, or methods with pointer receivers would be skipped.
-	data, err := fastjson.MarshalWithOption(&state, fastjson.DisableHTMLEscape())
+	data, err := marshal(&state) // Through a pointer, or methods with pointer receivers would be skipped.
 	switch {
 	case err != nil:
 		return nil, locate(reflect.ValueOf(&state), err)
@@ -43,6 +43,18 @@ func (c *codec[T]) encode() ([]byte, error) {
 		return data, format.CheckDepth(data)
 	}
 	return data, nil
+}
+
+func marshal(state any) ([]byte, error) {
+	// Sorting a map's keys would cost more than encoding it.
+	options := []fastjson.EncodeOptionFunc{fastjson.UnorderedMap(), fastjson.DisableHTMLEscape()}
+	if runtime.GOARCH == "wasm" { // With no SIMD, one check of the whole text beats one of each string.
+		data, err := fastjson.MarshalWithOption(state, append(options, fastjson.DisableNormalizeUTF8())...)
+		if utf8.Valid(data) {
+			return data, err
+		}
+	}
+	return fastjson.MarshalWithOption(state, options...)
 }
 
 // isMissing catches the null that would decode into a zero state with no error.

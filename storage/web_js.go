@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall/js"
 
 	"github.com/savekit/savekit/internal/browser"
@@ -79,11 +80,12 @@ func getItem(key string) ([]byte, bool, error) {
 	case !browser.Is(item, js.TypeString):
 		return nil, false, errors.New("getItem gave neither a string nor null")
 	}
-	return browser.Bytes(item), true, nil
+	value, err := browser.Bytes(item)
+	return value, err == nil, err
 }
 
 func keysUnder(prefix string) ([]string, error) {
-	store, _, err := localStorage("key")
+	store, err := localStorage()
 	if err != nil {
 		return nil, err
 	}
@@ -96,21 +98,22 @@ func keysUnder(prefix string) ([]string, error) {
 		return nil, err
 	}
 	// One string crosses into Go much faster than many.
+	joined, err := browser.Bytes(all.Call("join", "\x00"))
 	var keys []string
-	for key := range strings.SplitSeq(string(browser.UTF8(all.Call("join", "\x00"))), "\x00") {
+	for key := range strings.SplitSeq(string(joined), "\x00") {
 		if rest, ok := strings.CutPrefix(key, prefix); ok {
 			keys = append(keys, rest)
 		}
 	}
-	return keys, nil
+	return keys, err
 }
 
 func callStorage(name string, args ...any) (js.Value, error) {
-	store, method, err := localStorage(name)
+	store, err := localStorage()
 	if err != nil {
 		return js.Undefined(), err
 	}
-	result, err := browser.Call(method, store, args...)
+	result, err := browser.Method(store, name, args...)
 	if thrown, ok := errors.AsType[browser.Thrown](err); ok {
 		switch name, _ := browser.Get(thrown.Value, "name"); {
 		case name.Equal(quotaExceeded):
@@ -124,14 +127,23 @@ func callStorage(name string, args ...any) (js.Value, error) {
 
 var quotaExceeded, securityError = js.ValueOf("QuotaExceededError"), js.ValueOf("SecurityError")
 
-// localStorage fetches the store and one of its methods. It does so on every
-// call, because a player can allow or block storage while the game runs.
-func localStorage(name string) (store, method js.Value, err error) {
-	if store, err = browser.Get(js.Global(), "localStorage"); err != nil {
-		return store, method, fmt.Errorf("%w: the browser blocks localStorage: %w", ErrUnavailable, err)
+var (
+	storeName = js.ValueOf("localStorage")
+	usable    atomic.Pointer[js.Value] // The store that last proved to be one.
+)
+
+// localStorage fetches the store on every call, because a player can allow or
+// block storage while the game runs.
+func localStorage() (js.Value, error) {
+	store, err := browser.Get(js.Global(), storeName)
+	if err != nil {
+		return store, fmt.Errorf("%w: the browser blocks localStorage: %w", ErrUnavailable, err)
 	}
-	if method, _ = browser.Get(store, name); !browser.Is(method, js.TypeFunction) {
-		return store, method, fmt.Errorf("%w: there is no localStorage here", ErrUnavailable)
+	if known := usable.Load(); known == nil || !known.Equal(store) {
+		if method, _ := browser.Get(store, "getItem"); !browser.Is(method, js.TypeFunction) {
+			return store, fmt.Errorf("%w: there is no localStorage here", ErrUnavailable)
+		}
+		usable.Store(&store)
 	}
-	return store, method, nil
+	return store, nil
 }

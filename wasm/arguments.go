@@ -8,7 +8,6 @@ import (
 	"syscall/js"
 
 	"github.com/savekit/savekit/internal/browser"
-	"github.com/savekit/savekit/internal/format"
 	"github.com/savekit/savekit/storage"
 )
 
@@ -39,21 +38,15 @@ func integer(v js.Value, what string) (int, error) {
 	return int(n), nil
 }
 
-var (
-	jsObject = js.Global().Get("Object")
-	jsString = js.Global().Get("String")
-)
-
-// text refuses a string that is over every limit before copying it, since the
-// module's memory never shrinks.
 func text(v js.Value, what string) ([]byte, error) {
 	if !browser.Is(v, js.TypeString) {
 		return nil, fmt.Errorf("%s must be a string", what)
 	}
-	if length := jsObject.Invoke(v).Length(); length > format.MaxCode {
-		return nil, fmt.Errorf("%w: %s is %d characters, and a state may be %d MiB", storage.ErrTooLarge, what, length, format.MaxData>>20)
+	data, err := browser.Bytes(v)
+	if err != nil {
+		err = fmt.Errorf("%w: %w", storage.ErrTooLarge, err)
 	}
-	return browser.Bytes(v), nil
+	return data, err
 }
 
 // slotName accepts a number too, as zx-kit does.
@@ -62,7 +55,7 @@ func slotName(v js.Value) (string, error) {
 		return "", nil
 	}
 	if _, ok := number(v); ok {
-		v = jsString.Invoke(v)
+		v = js.Global().Call("String", v)
 	}
 	name, err := text(v, "a slot's name")
 	if err != nil {

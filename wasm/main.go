@@ -54,11 +54,11 @@ var operations = map[string]operation{
 	},
 	"list": func(p *profile, _ string, _ arguments) (fields, error) {
 		list, err := p.List()
-		return fields{"value": each(list, slotInfo)}, err
+		return fields{"value": jsArray(list, encodeSlot)}, err
 	},
 	"backups": func(p *profile, slot string, _ arguments) (fields, error) {
 		list, err := p.Backups(slot)
-		return fields{"value": each(list, backupInfo)}, err
+		return fields{"value": jsArray(list, encodeBackup)}, err
 	},
 	"restore": func(p *profile, slot string, args arguments) (fields, error) {
 		id, _ := text(args.at(0), "the backup's id") // No backup has an empty one.

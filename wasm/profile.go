@@ -81,10 +81,8 @@ func (s *settings) get(name string, kind js.Type, isRequired bool) js.Value {
 }
 
 func (s *settings) text(name string, isRequired bool) string {
-	if v := s.get(name, js.TypeString, isRequired); !absent(v) {
-		return string(browser.UTF8(v))
-	}
-	return ""
+	value, _ := text(s.get(name, js.TypeString, isRequired), name) // get has noted any fault.
+	return string(value)
 }
 
 // gameError is what a callback threw. The game gets that very value back.
@@ -103,8 +101,8 @@ func (p *profile) encode() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.trusted && browser.Is(v, js.TypeString) && jsObject.Invoke(v).Length() <= format.MaxData {
-		return browser.UTF8(v), nil
+	if p.trusted {
+		return browser.UTF8(v)
 	}
 	data, err := text(v, "what serialize returns")
 	if err != nil {
@@ -144,23 +142,15 @@ func (p *profile) summarize() (map[string]string, error) {
 	if err != nil || absent(v) {
 		return nil, err
 	}
-	if !browser.Is(v, js.TypeObject) {
-		return nil, errors.New("summary must return an object")
+	// One text crosses into Go much faster than many values.
+	if v, err = browser.Method(jsJSON, "stringify", v); err != nil {
+		return nil, err
 	}
-	entries, err := browser.Method(jsObject, "entries", v)
+	data, err := text(v, "the summary as JSON")
 	if err != nil {
 		return nil, err
 	}
-	summary := map[string]string{}
-	for i := range entries.Length() {
-		entry := entries.Index(i)
-		value, err := browser.Call(jsString, js.Undefined(), entry.Index(1))
-		if err != nil {
-			return nil, err
-		}
-		summary[string(browser.UTF8(entry.Index(0)))] = string(browser.UTF8(value))
-	}
-	return summary, nil
+	return format.ParseSummary(data)
 }
 
 func (p *profile) report(slot string, err error) {

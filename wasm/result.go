@@ -6,6 +6,8 @@ import (
 	"errors"
 	"syscall/js"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/savekit/savekit/internal/browser"
 	"github.com/savekit/savekit/internal/engine"
 	"github.com/savekit/savekit/internal/format"
@@ -91,45 +93,9 @@ func loaded(l engine.Loaded, err error) (fields, error) {
 		f["recovered"] = true
 	}
 	if len(l.Skipped) > 0 {
-		f["skipped"] = each(l.Skipped, jsText)
+		f["skipped"] = jsArray(l.Skipped, func(e *jsontext.Encoder, name string) { write(e, jsontext.String(name)) })
 	}
 	return f, err
 }
 
-func slotInfo(info engine.Info) fields {
-	f := fields{"name": jsText(info.Name), "timestamp": 0, "version": info.Version, "sizeBytes": info.SizeBytes}
-	switch {
-	case info.Err == nil:
-		f["timestamp"] = info.Timestamp.UnixMilli()
-	case info.Damaged:
-		f["damaged"] = true
-	default:
-		f["unsupported"] = true
-	}
-	if len(info.Summary) > 0 {
-		var entries []any
-		for key, value := range info.Summary {
-			entries = append(entries, []any{jsText(key), jsText(value)})
-		}
-		f["summary"] = jsObject.Call("fromEntries", entries) // Unlike Set, it takes "__proto__" as a name.
-	}
-	return f
-}
-
-func backupInfo(backup engine.Backup) fields {
-	f := slotInfo(backup.Info)
-	if f["id"] = backup.ID; backup.Kept {
-		f["kept"] = true
-	}
-	return f
-}
-
 func jsText(s string) js.Value { return browser.String([]byte(s)) }
-
-func each[From, To any](list []From, convert func(From) To) []any {
-	converted := make([]any, len(list))
-	for i, item := range list {
-		converted[i] = convert(item)
-	}
-	return converted
-}

@@ -126,7 +126,7 @@ function open(binding) {
     noBackups: config.noBackups,
     secret: config.secret,
     trusted: true,
-    serialize: () => stringify(config.serialize()),
+    serialize: () => Object(stringify(config.serialize())),
     deserialize: (/** @type {unknown} */ data) => void config.deserialize(data),
     migrate: config.migrate?.bind(config),
     summary: config.summary?.bind(config),
@@ -236,16 +236,18 @@ function findFlaw(value, depth) {
 
   if (Array.isArray(value)) {
     for (let i = 0; i < value.length; i++) {
-      const flaw = !isPlain(value[i]) && findFlaw(value[i], depth + 1);
+      const item = value[i];
+      const flaw = isPlain(item) ? undefined : findFlaw(item, depth + 1);
       if (flaw) return { ...flaw, path: `[${i}]${flaw.path}` };
     }
     return undefined;
   }
-  const kind = Object.getPrototypeOf(value) === Object.prototype ? 'Object' : Object.prototype.toString.call(value).slice(8, -1);
+  const kind = value.constructor === Object ? 'Object' : Object.prototype.toString.call(value).slice(8, -1);
   if (kind !== 'Object') return unfit(`of type ${kind}`);
   for (const key in value) {
-    const flaw = !isPlain(value[key]) && Object.hasOwn(value, key) && findFlaw(value[key], depth + 1);
-    if (flaw) return { ...flaw, path: `.${key}${flaw.path}` };
+    const item = value[key];
+    const flaw = isPlain(item) ? undefined : findFlaw(item, depth + 1);
+    if (flaw && Object.hasOwn(value, key)) return { ...flaw, path: `.${key}${flaw.path}` };
   }
   return undefined;
 }

@@ -16,9 +16,12 @@ import (
 
 var (
 	reflectGet = js.Global().Get("Reflect").Get("get")
-	call       = js.Global().Get("Function").Get("prototype").Get("call")
+	call       = bind(js.Global().Get("Function").Get("prototype").Get("call"), "call")
 	toString   = js.Global().Get("String")
 )
+
+// bind returns a method as a function, which spares each call its name.
+func bind(object js.Value, method string) js.Value { return object.Get(method).Call("bind", object) }
 
 // Thrown is a JavaScript exception, which may be a value of any type.
 type Thrown struct{ Value js.Value }
@@ -33,7 +36,16 @@ func (t Thrown) Error() string {
 
 // Call calls fn with the given this. An exception comes back as a [Thrown].
 func Call(fn, this js.Value, args ...any) (js.Value, error) {
-	result, err := safejs.Safe(call).Call("call", append([]any{fn, this}, args...)...)
+	return caught(safejs.Safe(call).Invoke(append([]any{fn, this}, args...)...))
+}
+
+// Method calls a method of object. It may be missing, but not behind a getter
+// that throws.
+func Method(object js.Value, name string, args ...any) (js.Value, error) {
+	return caught(safejs.Safe(object).Call(name, args...))
+}
+
+func caught(result safejs.Value, err error) (js.Value, error) {
 	if thrown, ok := errors.AsType[js.Error](err); ok {
 		return js.Undefined(), Thrown{thrown.Value}
 	}
@@ -43,15 +55,6 @@ func Call(fn, this js.Value, args ...any) (js.Value, error) {
 // Get reads a property. It fails if object is not one, or if a getter throws.
 func Get(object js.Value, property any) (js.Value, error) {
 	return Call(reflectGet, js.Undefined(), object, property)
-}
-
-// Method calls a method of object.
-func Method(object js.Value, name string, args ...any) (js.Value, error) {
-	fn, err := Get(object, name)
-	if err != nil {
-		return fn, err
-	}
-	return Call(fn, object, args...)
 }
 
 // Is reports whether v has type t. Unlike v.Type, it survives a BigInt.

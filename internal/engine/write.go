@@ -14,6 +14,7 @@ import (
 type snapshot struct {
 	*state
 	header  format.Header
+	stored  []byte // Takes the place of data, once the snapshot has been encoded.
 	data    []byte
 	taken   uint64 // The engine's clock just before the game was asked for it.
 	forced  bool   // It overwrites whatever is there.
@@ -115,6 +116,9 @@ func (e *Engine) commit(next *snapshot) error {
 		defer e.mu.Unlock()
 		return e.refuse(next.state, slot.GuardError{Guard: slot.Conflict})
 	}
+	if next.stored == nil {
+		next.stored, next.data = e.encode(next.state, next.header, next.data), nil
+	}
 	return e.Storage.Transact(func(locked *storage.Storage) error {
 		old, err := e.inspect(next)
 		if err != nil {
@@ -159,9 +163,6 @@ func (e *Engine) inspect(next *snapshot) (old predecessor, err error) {
 	if found && mark != next.verified {
 		save, err := e.parse(stored)
 		if err == nil {
-			if save.Sequence >= next.header.Sequence {
-				next.header.Sequence = e.nextSequence()
-			}
 			_, err = e.open(save)
 		}
 		old.good = err == nil
@@ -185,9 +186,8 @@ func (e *Engine) inspect(next *snapshot) (old predecessor, err error) {
 
 // store puts a snapshot in its slot, and remembers it only if that worked.
 func (e *Engine) store(locked *storage.Storage, next *snapshot) error {
-	stored := e.encode(next.state, next.header, next.data)
-	mark := slot.MarkOf(stored, true)
-	err := e.put(locked, next.key(), stored, next)
+	mark := slot.MarkOf(next.stored, true)
+	err := e.put(locked, next.key(), next.stored, next)
 	if err != nil {
 		e.locked(func() { next.tracker.Tried(mark) })
 		return err

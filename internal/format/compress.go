@@ -15,7 +15,7 @@ import (
 const compressFrom = 2 << 10
 
 // level is chosen for the frame: higher ones cost far more time than they save space.
-const level = 2
+const level = 1
 
 var (
 	deflaters = sync.Pool{New: func() any {

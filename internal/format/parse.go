@@ -81,7 +81,7 @@ func parseMembers(text []byte, isIntact bool) (*Save, error) {
 func SequenceAt(timestamp int64) int64 { return min(max(timestamp, 0), 1<<52) }
 
 func (m *members) read(text []byte, isIntact bool) error {
-	d := jsontext.NewDecoder(bytes.NewBuffer(text), lenient, jsontext.AllowInvalidUTF8(true))
+	d := newDecoder(text)
 	return eachMember(d, func(name string) (stop bool, err error) {
 		switch {
 		case name == "data" && isIntact: // It is the last member, so it need not be scanned.
@@ -109,7 +109,7 @@ func (m *members) read(text []byte, isIntact bool) error {
 	})
 }
 
-func (m *members) readOurs(d *jsontext.Decoder, name string) error {
+func (m *members) readOurs(d *jsontext.Decoder, name string) (err error) {
 	switch name {
 	case "signature":
 		return readString(d, name, &m.signature)
@@ -122,16 +122,34 @@ func (m *members) readOurs(d *jsontext.Decoder, name string) error {
 	case "deflated":
 		return readInt(d, name, &m.deflated)
 	case "summary":
-		m.Summary = map[string]string{}
-		return eachMember(d, func(key string) (bool, error) {
-			var value string
-			err := readString(d, key, &value)
-			m.Summary[key] = value
-			return false, err
-		})
+		m.Summary, err = readSummary(d)
+		return err
 	default:
 		return d.SkipValue()
 	}
+}
+
+// ParseSummary reads a JSON object of strings. A number or the like becomes its text.
+func ParseSummary(text []byte) (map[string]string, error) { return readSummary(newDecoder(text)) }
+
+func readSummary(d *jsontext.Decoder) (map[string]string, error) {
+	summary := map[string]string{}
+	err := eachMember(d, func(key string) (bool, error) {
+		token, err := d.ReadToken()
+		if token.Kind() == '{' || token.Kind() == '[' {
+			return true, fmt.Errorf("%q is not a string", key)
+		}
+		summary[key] = token.String()
+		return false, err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("in the summary: %w", err)
+	}
+	return summary, nil
+}
+
+func newDecoder(text []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(text), lenient, jsontext.AllowInvalidUTF8(true))
 }
 
 // eachMember calls visit, which reads the value, for each member of an object.
