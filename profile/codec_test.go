@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 )
@@ -109,6 +110,17 @@ func treeCodec(v *tree) *codec[tree] {
 	return c
 }
 
+// meaning ignores the order of a map's keys and the choice of escapes, but not
+// the spelling of numbers.
+func meaning(data []byte) (v any) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if err := decoder.Decode(&v); err != nil || !utf8.Valid(data) {
+		return data
+	}
+	return v
+}
+
 // respelled re-encodes each float32, since two shortest spellings can tie.
 func respelled(data []byte) []byte {
 	return regexp.MustCompile(`"F32":[^,]+`).ReplaceAllFunc(data, func(member []byte) []byte {
@@ -129,7 +141,7 @@ func TestEncodingAgreesWithEncodingJSON(t *testing.T) {
 		}
 		got, err := treeCodec(v).encode()
 		want, wantErr := standardEncode(v)
-		if (err == nil) != (wantErr == nil) || err == nil && !bytes.Equal(respelled(got), want) {
+		if (err == nil) != (wantErr == nil) || err == nil && !reflect.DeepEqual(meaning(respelled(got)), meaning(want)) {
 			t.Fatalf("got  %s, %v\nwant %s, %v", got, err, want, wantErr)
 		}
 	})

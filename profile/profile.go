@@ -13,6 +13,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log"
 	"maps"
 	"time"
 
@@ -114,7 +115,11 @@ func New[T any](c Config[T]) (*Profile[T], error) {
 	}
 	config := engine.Config{
 		Key: c.Key, Version: c.Version, Encode: codec.encode, CanMigrate: c.Migrate != nil,
-		Storage: c.Storage, OnError: c.OnError, NoBackups: c.NoBackups, Secret: c.Secret,
+		Storage: c.Storage, NoBackups: c.NoBackups, Secret: c.Secret,
+		Log: func(err error) { log.Print("savekit: ", err) },
+	}
+	if c.OnError != nil {
+		config.OnError = func(slot string, err error) error { c.OnError(slot, err); return nil }
 	}
 	if c.Summary != nil {
 		config.Summary = func() (map[string]string, error) { return maps.Clone(c.Summary()), nil }

@@ -45,6 +45,7 @@ func open(args arguments) (fields, error) {
 	c := engine.Config{
 		Key: config.text("key", required), Version: version, Encode: p.encode, CanMigrate: !absent(p.migrate),
 		NoBackups: config.get("noBackups", js.TypeBoolean, optional).Truthy(), Secret: config.text("secret", optional),
+		Log: logToConsole,
 	}
 	if !absent(p.summary) {
 		c.Summary = p.summarize
@@ -153,8 +154,11 @@ func (p *profile) summarize() (map[string]string, error) {
 	return format.ParseSummary(data)
 }
 
-func (p *profile) report(slot string, err error) {
-	if _, failure := p.call(p.onError, jsText(slot), errorValue(err)); failure != nil {
-		panic(failure) // The engine logs both.
-	}
+func (p *profile) report(slot string, err error) error {
+	_, err = p.call(p.onError, jsText(slot), errorValue(err))
+	return err
+}
+
+func logToConsole(err error) {
+	_, _ = browser.Method(js.Global().Get("console"), "error", "savekit: "+err.Error())
 }

@@ -126,6 +126,7 @@ function open(binding) {
     noBackups: config.noBackups,
     secret: config.secret,
     trusted: true,
+    // Boxed, because wasm_exec.js would hash a bare string on its way into Go.
     serialize: () => Object(stringify(config.serialize())),
     deserialize: (/** @type {unknown} */ data) => void config.deserialize(data),
     migrate: config.migrate?.bind(config),

@@ -8,7 +8,6 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"log"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -32,7 +31,8 @@ type Config struct {
 	Summary    func() (map[string]string, error)
 	CanMigrate bool
 	Storage    *storage.Storage
-	OnError    func(slot string, err error)
+	OnError    func(slot string, err error) error
+	Log        func(error) // Hears what OnError did not.
 	NoBackups  bool
 	Secret     string
 }
@@ -97,9 +97,6 @@ func Open(c Config) (*Engine, error) {
 	}
 	if c.Storage == nil {
 		c.Storage = storage.New(c.Key)
-	}
-	if c.OnError == nil {
-		c.OnError = func(_ string, err error) { log.Print("savekit: ", err) }
 	}
 	c.Storage = c.Storage.WithMaxBytes(format.MaxStored)
 	e := &Engine{Config: c, prefix: keyPart(c.Key, maxGamePart) + ".", slots: map[string]*state{}}
@@ -182,8 +179,10 @@ func (e *Engine) deliver() {
 	var reports []report
 	e.locked(func() { reports, e.reports = e.reports, nil })
 	for _, r := range reports {
-		if err := call(func() error { e.OnError(r.slot, r.err); return nil }); err != nil {
-			log.Printf("savekit: %v (and OnError failed: %v)", r.err, err)
+		if e.OnError == nil {
+			e.Log(r.err)
+		} else if err := call(func() error { return e.OnError(r.slot, r.err) }); err != nil {
+			e.Log(fmt.Errorf("%w (and OnError failed: %w)", r.err, err))
 		}
 	}
 }

@@ -1,10 +1,9 @@
 package engine
 
 import (
-	"crypto/sha256"
 	"encoding/base32"
-	"encoding/hex"
 	"fmt"
+	"hash/fnv"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -33,8 +32,9 @@ func keyPart(text string, limit int) string {
 	if part := "_" + spelling.EncodeToString([]byte(text)); len(part) <= limit {
 		return part
 	}
-	hash := sha256.Sum256([]byte(text))
-	return "__" + hex.EncodeToString(hash[:16])
+	hash := fnv.New128a()
+	_, _ = hash.Write([]byte(text))
+	return fmt.Sprintf("__%x", hash.Sum(nil))
 }
 
 // slotPart lets a hash stand for its own slot, whose name damage may have

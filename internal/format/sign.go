@@ -1,19 +1,20 @@
 package format
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
+	"hash/fnv"
 	"unicode/utf16"
 )
 
 // sign covers the data as JSON, so a signature outlasts a change of compression.
+// The secret ships with the game, so a cryptographic hash would add no security,
+// only 50 KB to the download.
 func sign(h Header, data []byte, secret string) string {
-	mac := hmac.New(sha256.New, []byte(secret))
-	mac.Write(h.appendTo(nil))
-	mac.Write(data)
-	return hex.EncodeToString(mac.Sum(nil)[:16])
+	hash := fnv.New64a()
+	for _, part := range [][]byte{h.appendTo([]byte(secret)), data, []byte(secret)} {
+		_, _ = hash.Write(part)
+	}
+	return fmt.Sprintf("%016x", hash.Sum64())
 }
 
 func (s *Save) signedBy(secret string, data []byte) bool {
