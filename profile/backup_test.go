@@ -95,6 +95,9 @@ func TestRecoverySkipsBadBackupsButNeverATooNewOne(t *testing.T) {
 	put(t, store, "a", "")
 	fails(t, errOf(start(t, store).Read("a")), profile.ErrVersionUnsupported)
 
+	put(t, store, "a.recent", `{"savekit":2}`)
+	fails(t, errOf(start(t, store).Read("a")), profile.ErrVersionUnsupported)
+
 	put(t, store, "a.recent", "garbage")
 	g := start(t, store)
 	is.True(g.Loads("a", 1).Recovered)

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -31,10 +32,17 @@ func (c *codec[T]) encode() ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("in Serialize: %w", err)
 	}
+	// An encoder goes round a cycle a thousand times before it notices, which
+	// for a large state takes more memory than a browser has.
+	if c.recursive {
+		if err := locate(&state, true); err != nil {
+			return nil, err
+		}
+	}
 	data, err := marshal(&state) // Through a pointer, or methods with pointer receivers would be skipped.
 	switch {
 	case err != nil:
-		return nil, locate(reflect.ValueOf(&state), err)
+		return nil, cmp.Or(locate(&state, false), err)
 	case c.isMissing(data):
 		return nil, errors.New("the state is nil")
 	case c.unbounded && !utf8.Valid(data):

@@ -140,7 +140,7 @@ func TestAGameRunsWithoutStorage(t *testing.T) {
 	for _, err := range []error{
 		g.Write("a"), g.Replace("a"), errOf(g.Read("a")), errOf(g.ReadLatest()), errOf(g.Peek("a")), errOf(g.Exists("a")),
 		errOf(g.Delete("a")), errOf(g.List()), errOf(g.Backups("a")), errOf(g.Export("a")), g.Restore("a", "id"),
-		errors.Join(g.WriteDeferred("b"), g.Close()),
+		g.Write("a"), g.WriteDeferred("b"), g.Close(),
 	} {
 		fails(t, err, storage.ErrUnavailable)
 	}

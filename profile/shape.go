@@ -13,6 +13,7 @@ import (
 // A shape says which checks a type's JSON needs at run time.
 type shape struct {
 	unbounded bool // The type sets no limit on its nesting, or makes its own JSON.
+	recursive bool // It holds itself, so a value may have a cycle.
 	untyped   bool // It holds an empty interface.
 	float32s  bool // It holds a float32.
 }
@@ -38,6 +39,7 @@ type place struct {
 
 func (w *typeWalk) visit(p place, path string) error {
 	if open, seen := w.open[p]; seen {
+		w.recursive = w.recursive || open
 		w.unbounded = w.unbounded || open
 		return nil
 	}

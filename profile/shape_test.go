@@ -141,6 +141,20 @@ func refused[T any](t *testing.T, value T, words string) {
 	fails(t, p.Write("a"), profile.ErrSerialize, words)
 }
 
+func TestACycleInALargeStateIsRefusedInLittleMemory(t *testing.T) {
+	type world struct {
+		Terrain string
+		Parent  *world `json:"-"`
+		Rooms   []struct{ In *world }
+	}
+	w := &world{Terrain: strings.Repeat("x", 20<<20), Rooms: make([]struct{ In *world }, 1)}
+	w.Parent = w
+	p, _ := holding(t, storage.InMemory(), w)
+	is.New(t).NoErr(p.Write("a"))
+	w.Rooms[0].In = w
+	fails(t, p.Write("a"), profile.ErrSerialize, "state.Rooms[0].In", "contains itself")
+}
+
 func TestAStateThatCouldNotBeLoadedIsNotSaved(t *testing.T) {
 	chain := func(depth int) (n *node) {
 		for range depth {

@@ -127,6 +127,13 @@ func TestAdoptFillsAnEmptySlotOnce(t *testing.T) {
 	is.Equal(len(names(t, g)), 0)
 }
 
+func TestASaveAfterAdoptionIsTheLatestWhateverTheClockSaid(t *testing.T) {
+	is, store := setUp(t)
+	g := start(t, store)
+	is.NoErr(errOf(g.Adopt("old", json.RawMessage(`{}`), 1, time.Now().Add(time.Hour))))
+	is.Equal(names(t, g.Saves("new", 1)), []string{"new", "old"})
+}
+
 func TestAdoptRefusesBadDataAndCanBeTriedAgain(t *testing.T) {
 	_, store := setUp(t)
 	g := start(t, store)

@@ -29,6 +29,7 @@ var reasons = []struct {
 	{storage.ErrInvalidKey, "invalid_slot"},
 	{storage.ErrTooLarge, "too_large"},
 	{engine.ErrSerialize, "serialize_error"},
+	{storage.ErrUnavailable, "disabled"},
 	{slot.ErrGuarded, "guarded"},
 	{storage.ErrQuota, "quota"},
 	{engine.ErrNotFound, "not_found"},
@@ -53,7 +54,7 @@ func result(f fields, err error) fields {
 	if answer["reason"] = reason; reason != "throttled" && reason != "not_found" {
 		answer["error"] = errorValue(err)
 	}
-	if refusal, ok := errors.AsType[slot.GuardError](err); ok {
+	if refusal, ok := errors.AsType[slot.GuardError](err); ok && reason == "guarded" {
 		answer["guard"] = refusal.Guard.String()
 	}
 	return answer

@@ -81,6 +81,7 @@ func (e *Engine) adopt(s *state, old func() ([]byte, error)) (adopted bool, err 
 	stored, oldErr := old()
 	if oldErr == nil {
 		s.legacy = stored
+		_, _ = e.parse(stored) // Its time may be ahead of the clock, and the next save must be later.
 	}
 	if markerErr != nil {
 		return false, markerErr

@@ -113,6 +113,12 @@ func (e *Engine) newestGoodCopy(s *state) (*backup, error) {
 		return nil, err
 	}
 	for _, b := range backups {
+		// Its age is unknown, but a routine copy is likely to be the newest.
+		if errors.Is(b.err, format.ErrVersionUnsupported) && keptNumber(b.kind) == 0 {
+			return nil, b.err
+		}
+	}
+	for _, b := range backups {
 		if b.save == nil {
 			continue
 		}
@@ -168,9 +174,7 @@ func (e *Engine) keep(locked *storage.Storage, s *state, stored []byte) error {
 		return err
 	}
 	for _, c := range kept[:max(len(kept)+1-maxKept, 0)] {
-		if err := locked.Remove(c.key); err != nil {
-			return err
-		}
+		_ = locked.Remove(c.key) // If this fails, the next kept copy prunes it.
 	}
 	return nil
 }

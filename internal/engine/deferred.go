@@ -39,7 +39,8 @@ func (e *Engine) WriteDeferred(name string) error {
 	return err
 }
 
-// enqueue reports whether there will be a later moment to store next.
+// enqueue reports whether next can wait. It cannot if there may be no later
+// moment, or if the store has never worked, which the caller should hear now.
 func (e *Engine) enqueue(next *snapshot) bool {
 	hidden := pageHidden()
 	e.mu.Lock()
@@ -47,7 +48,7 @@ func (e *Engine) enqueue(next *snapshot) bool {
 	if waiting := e.pending[next.state]; waiting == nil || waiting.taken < next.taken {
 		e.pending[next.state] = next
 	}
-	if e.closed || hidden {
+	if e.closed || hidden || !e.surveyed.Load() {
 		return false
 	}
 	if e.unwatch == nil {

@@ -43,17 +43,17 @@ type Decoder func(data []byte, version int) error
 // An Engine is one game's saves. It is safe for concurrent use.
 type Engine struct {
 	Config
-	prefix string         // Of every key.
-	origin storage.Origin // Nil unless the store is one.
-	clock  atomic.Uint64  // Orders snapshots and loads.
+	prefix   string         // Of every key.
+	origin   storage.Origin // Nil unless the store is one.
+	clock    atomic.Uint64  // Orders snapshots and loads.
+	surveyed atomic.Bool    // The store has been reached.
 
 	// io is held while an operation uses the store. mu is only ever held for
 	// an instant, so that a deferred or throttled call never waits for a disk.
 	// io comes first. Neither is held during a callback.
-	io       sync.Mutex
-	surveyed bool
-	hasRead  bool   // A read has succeeded.
-	doubt    uint64 // The clock when ReadLatest began, until a read succeeds. It guards every older save.
+	io      sync.Mutex
+	hasRead bool   // A read has succeeded.
+	doubt   uint64 // The clock when ReadLatest began, until a read succeeds. It guards every older save.
 
 	mu       sync.Mutex
 	slots    map[string]*state
@@ -111,7 +111,7 @@ func Open(c Config) (*Engine, error) {
 // start it also notes what each slot holds, which tells later whether someone
 // else has written it since.
 func (e *Engine) survey(atStart bool) error {
-	if !e.surveyed {
+	if !e.surveyed.Load() {
 		if err := e.adoptZxKit(); err != nil {
 			return err
 		}
@@ -129,7 +129,7 @@ func (e *Engine) survey(atStart bool) error {
 			}
 		}
 	}
-	e.surveyed = true
+	e.surveyed.Store(true)
 	return nil
 }
 
@@ -155,7 +155,7 @@ func (e *Engine) on(verb, name string, operation func(*state) error) error {
 }
 
 func (e *Engine) ready() error {
-	if e.surveyed {
+	if e.surveyed.Load() {
 		return nil
 	}
 	return e.survey(false)

@@ -49,11 +49,9 @@ func (e *Engine) takeSnapshot(name string, forced bool) (*snapshot, error) {
 	}
 	next := &snapshot{state: s, taken: e.tick(), forced: forced}
 	if !forced {
-		e.locked(func() { err = e.refuse(s, s.guard()) })
-	}
-	if err != nil {
-		e.deliver()
-		return nil, s.failed("write", err)
+		if err := e.refuseEarly(s); err != nil {
+			return nil, s.failed("write", err)
+		}
 	}
 	if err := call(func() error { return e.fill(next) }); err != nil {
 		return nil, s.failed("write", fmt.Errorf("%w: %w", ErrSerialize, err))
@@ -80,6 +78,21 @@ func (e *Engine) nextSequence() int64 {
 	defer e.mu.Unlock()
 	e.sequence = max(e.sequence+1, time.Now().UnixMilli())
 	return e.sequence
+}
+
+// refuseEarly spares the game from serializing for a slot known to be guarded.
+func (e *Engine) refuseEarly(s *state) (refusal error) {
+	if e.locked(func() { refusal = s.guard() }); refusal == nil {
+		return nil
+	}
+	// Blocked storage fails the read that raises the guard, and is the real news.
+	if _, _, err := e.Storage.LoadBytes(s.markerKey()); errors.Is(err, storage.ErrUnavailable) {
+		refusal = fmt.Errorf("%w; and %w", errors.Unwrap(err), refusal)
+	}
+	defer e.deliver()
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.refuse(s, refusal)
 }
 
 // guard must be called with mu held.

@@ -16,8 +16,8 @@ import (
 const (
 	codeName = "savekit"
 	codeEnd  = "-end"
-	// maxCode is the most that may be pasted. It leaves room for base64 and wrapping.
-	maxCode = MaxStored * 3 / 2
+	// MaxPasted is the most that may be pasted. It leaves room for base64 and wrapping.
+	MaxPasted = MaxStored * 3 / 2
 )
 
 // Export returns the code for stored bytes, sound or not.
@@ -36,7 +36,7 @@ func Export(stored []byte) string {
 // Import returns the stored bytes in what a player pasted: a code, with any
 // wrapping and any words around it, or a save file's own text.
 func Import(pasted []byte) ([]byte, error) {
-	if len(pasted) > maxCode {
+	if len(pasted) > MaxPasted {
 		return nil, tooLarge(len(pasted))
 	}
 	text := bytes.TrimFunc(Text(pasted), isFiller)

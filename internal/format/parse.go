@@ -39,8 +39,8 @@ func Parse(stored []byte) (*Save, error) {
 	if intact(text) {
 		return parseMembers(text, true)
 	}
-	// Some tools also rewrite every letter outside ASCII as an escape.
-	if plain, err := jsontext.AppendFormat(nil, text, lenient); err == nil && intact(plain) {
+	// Some tools also escape every letter outside ASCII, and respell fractions.
+	if plain, err := jsontext.AppendFormat(nil, text, lenient, jsontext.CanonicalizeRawFloats(true)); err == nil && intact(plain) {
 		return parseMembers(plain, true)
 	}
 	return parseMembers(text, false)
