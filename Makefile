@@ -1,5 +1,5 @@
 # See "Working on savekit" in docs/architecture.md.
-.PHONY: demo wasm test test-native test-wasm test-e2e test-package test-windows test-firefox fuzz lint cross bench package clean
+.PHONY: demo twin wasm test test-native test-wasm test-e2e test-package test-windows test-firefox fuzz lint cross bench package clean
 
 WASM := GOOS=js GOARCH=wasm
 NODE_TEST := node --test --test-concurrency=1 --test-reporter=spec
@@ -9,6 +9,11 @@ FUZZTIME ?= 30s
 
 demo: wasm
 	go run ./internal/cmd/serve -port $(PORT) web
+
+twin: wasm
+	$(WASM) go build -o examples/twin/twin.wasm ./examples/twin
+	@echo "The twin is at examples/twin/ under this address."
+	go run ./internal/cmd/serve -port $(PORT) .
 
 wasm:
 	$(WASM) go build -trimpath -ldflags='-s -w' -o web/savekit.wasm ./wasm
