@@ -35,6 +35,8 @@ func main() {
 		run("idle", size, newIdle)
 		run("dialogue", size, newDialogue)
 	}
+	run("tree", 1e5, newTree)
+	run("blob", 1e5, newBlob)
 	if !*shapes && *only == "" {
 		timeTheRest()
 	}

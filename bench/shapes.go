@@ -100,3 +100,43 @@ func newDialogue(r *rand.Rand, size int) (*dialogue, *int) {
 	}
 	return d, &d.Tick
 }
+
+// The last two shapes are the worst known for savekit.
+
+type tree struct {
+	Tick int   `json:"tick"`
+	Root *node `json:"root"`
+}
+
+type node struct {
+	Name     string
+	X, Y     float32
+	Children []*node
+}
+
+func newTree(r *rand.Rand, size int) (*tree, *int) {
+	t := &tree{Root: grow(r, size/55)}
+	return t, &t.Tick
+}
+
+func grow(r *rand.Rand, nodes int) *node {
+	n := &node{Name: pick(r, "room door lamp wall"), X: r.Float32(), Y: float32(r.IntN(99))}
+	for nodes > 1 {
+		share := 1 + r.IntN(nodes-1)/2
+		n.Children, nodes = append(n.Children, grow(r, share)), nodes-share
+	}
+	return n
+}
+
+type blob struct {
+	Tick  int    `json:"tick"`
+	Bytes []byte `json:"bytes"`
+}
+
+func newBlob(r *rand.Rand, size int) (*blob, *int) {
+	b := &blob{Bytes: make([]byte, size*3/4)}
+	for i := range b.Bytes {
+		b.Bytes[i] = byte(r.IntN(16))
+	}
+	return b, &b.Tick
+}

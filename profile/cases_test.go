@@ -259,6 +259,7 @@ func TestCaseACodeIsMangled(t *testing.T) {
 	for _, pasted := range []string{
 		wrap("\r\n"), wrap("\n> "), wrap("\u200B"), wrap("\u00AD"), "\uFEFF \t" + code + "\u00A0\n\n", code + "==",
 		"```\n" + code + "\n```", `My savekit code: "` + code + `". Thanks!`, editors["UTF-16"](code),
+		"```json\n" + get(t, store, "from") + "\n```\n",
 	} {
 		is.NoErr(g.Import("to", pasted))
 		g.Loads("to", 1)

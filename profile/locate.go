@@ -4,81 +4,94 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"sync"
 
 	"github.com/savekit/savekit/internal/format"
 )
 
-// locate says where a state has a NaN, an infinity or a cycle, which an encoder
-// does not. With onlyCycles, it skips every part whose type rules them out.
-func locate(state any, onlyCycles bool) error {
-	if path, problem := search(reflect.ValueOf(state), 0, onlyCycles); problem != "" {
-		return fmt.Errorf("state%.200s %s", path, problem)
+// A probe searches values of one type for a NaN, an infinity or a cycle, and
+// says where it is, which an encoder does not. A nil probe finds nothing.
+type probe struct {
+	parts []*probe // For each field of a struct, or for the element of anything else.
+	set   probes   // For what an interface turns out to hold.
+}
+
+type probes map[reflect.Type]*probe
+
+// of returns the probe for a type. With onlyCycles it skips every part whose
+// type rules them out, and interfaces, and is then safe for concurrent use.
+func (set probes) of(t reflect.Type, onlyCycles bool) *probe {
+	if p, known := set[t]; known || marshals(t) {
+		return p
+	}
+	if onlyCycles {
+		if shape, _ := shapeOf(t); !shape.recursive { // New has returned any error.
+			return nil
+		}
+	}
+	p := &probe{set: set}
+	set[t] = p
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		p.parts = []*probe{set.of(t.Elem(), onlyCycles)}
+	case reflect.Struct:
+		p.parts = make([]*probe, t.NumField())
+		for field := range t.Fields() {
+			if field.Tag.Get("json") != "-" && (field.IsExported() || field.Anonymous) {
+				p.parts[field.Index[0]] = set.of(field.Type, onlyCycles)
+			}
+		}
+	}
+	return p
+}
+
+func (p *probe) locate(state any) error {
+	if f := p.search(reflect.ValueOf(state), 0); f != nil {
+		return fmt.Errorf("state%.200s %s", f.path, f.problem)
 	}
 	return nil
 }
 
-func search(v reflect.Value, depth int, onlyCycles bool) (path, problem string) {
-	if !v.IsValid() {
-		return "", ""
-	}
-	plan := planFor(v.Type())
-	if plan.marshals || onlyCycles && !plan.recursive {
-		return "", ""
+type flaw struct{ path, problem string }
+
+func (p *probe) search(v reflect.Value, depth int) *flaw {
+	if p == nil || !v.IsValid() {
+		return nil
 	}
 	if depth++; depth > 4*format.MaxDepth { // One level may take an interface, a pointer and a struct.
-		return "", "… contains itself, or nests too deeply"
+		return &flaw{problem: "… contains itself, or nests too deeply"}
 	}
 	switch v.Kind() {
 	case reflect.Float32, reflect.Float64:
 		if f := v.Float(); math.IsNaN(f) || math.IsInf(f, 0) {
-			return "", fmt.Sprint("is ", f, ", which JSON cannot hold")
+			return &flaw{problem: fmt.Sprint("is ", f, ", which JSON cannot hold")}
 		}
-	case reflect.Pointer, reflect.Interface:
-		return search(v.Elem(), depth, onlyCycles)
+	case reflect.Interface:
+		if !v.IsNil() {
+			return p.set.of(v.Elem().Type(), false).search(v.Elem(), depth)
+		}
+	case reflect.Pointer:
+		return p.parts[0].search(v.Elem(), depth)
 	case reflect.Struct:
-		for _, i := range plan.fields {
-			if path, problem := search(v.Field(i), depth, onlyCycles); problem != "" {
-				return "." + v.Type().Field(i).Name + path, problem
+		for i, part := range p.parts {
+			if part == nil {
+				continue
+			}
+			if f := part.search(v.Field(i), depth); f != nil {
+				return &flaw{"." + v.Type().Field(i).Name + f.path, f.problem}
 			}
 		}
 	case reflect.Slice, reflect.Array:
 		for i := range v.Len() {
-			if path, problem := search(v.Index(i), depth, onlyCycles); problem != "" {
-				return fmt.Sprint("[", i, "]", path), problem
+			if f := p.parts[0].search(v.Index(i), depth); f != nil {
+				return &flaw{fmt.Sprint("[", i, "]", f.path), f.problem}
 			}
 		}
 	case reflect.Map:
 		for entries := v.MapRange(); entries.Next(); {
-			if path, problem := search(entries.Value(), depth, onlyCycles); problem != "" {
-				return fmt.Sprintf("[%#v]%s", entries.Key(), path), problem
+			if f := p.parts[0].search(entries.Value(), depth); f != nil {
+				return &flaw{fmt.Sprintf("[%#v]%s", entries.Key(), f.path), f.problem}
 			}
 		}
 	}
-	return "", ""
-}
-
-// A plan is what search needs to know of a type.
-type plan struct {
-	marshals, recursive bool
-	fields              []int // Those of a struct that are saved, and may be at fault.
-}
-
-var plans sync.Map
-
-func planFor(t reflect.Type) *plan {
-	if known, ok := plans.Load(t); ok {
-		return known.(*plan)
-	}
-	shape, _ := shapeOf(t) // New has refused what it can see; the rest came in an interface.
-	p := &plan{marshals: marshals(t), recursive: shape.recursive}
-	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
-		field := t.Field(i)
-		harmless := field.Type.Kind() <= reflect.Uintptr || field.Type.Kind() == reflect.String // Booleans and integers come first.
-		if !harmless && field.Tag.Get("json") != "-" && (field.IsExported() || field.Anonymous) {
-			p.fields = append(p.fields, i)
-		}
-	}
-	plans.Store(t, p)
-	return p
+	return nil
 }

@@ -40,8 +40,9 @@ func Import(pasted []byte) ([]byte, error) {
 		return nil, tooLarge(len(pasted))
 	}
 	text := bytes.TrimFunc(Text(pasted), isFiller)
-	if bytes.HasPrefix(text, []byte("{")) {
-		return text, nil
+	// A chat app's code fence may name the language.
+	if file := bytes.TrimSpace(bytes.TrimPrefix(text, []byte("json"))); bytes.HasPrefix(file, []byte("{")) {
+		return file, nil
 	}
 	code := string(bytes.Map(func(r rune) rune {
 		if isFiller(r) {
