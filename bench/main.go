@@ -64,6 +64,7 @@ func medians(contenders ...contender) []time.Duration {
 	times := make([][]time.Duration, len(contenders))
 	for began := time.Now(); !enough(len(times[0]), time.Since(began)); {
 		for i, c := range contenders {
+			time.Sleep(time.Millisecond) // As between frames; and no contender warms the way for the next.
 			start := time.Now()
 			c.run()
 			times[i] = append(times[i], time.Since(start))
@@ -71,7 +72,6 @@ func medians(contenders ...contender) []time.Duration {
 				c.after()
 			}
 		}
-		time.Sleep(time.Millisecond) // A browser does its own work between frames.
 	}
 	result := make([]time.Duration, len(times))
 	for i, all := range times {
@@ -83,7 +83,7 @@ func medians(contenders ...contender) []time.Duration {
 }
 
 func enough(rounds int, spent time.Duration) bool {
-	return rounds >= 400 || rounds >= 30 && spent > time.Second || rounds >= 4 && spent > 4*time.Second
+	return rounds >= 400 || rounds >= 60 && spent > time.Second || rounds >= 4 && spent > 4*time.Second
 }
 
 func ms(d time.Duration) string { return fmt.Sprintf("%.3g ms", d.Seconds()*1000) }

@@ -12,15 +12,15 @@ async function medians(...contenders) {
   const times = contenders.map(() => /** @type {number[]} */ ([]));
   const began = performance.now();
   /** @type {(rounds: number, spent: number) => boolean} */
-  const enough = (rounds, spent) => rounds >= 400 || (rounds >= 30 && spent > 1000) || (rounds >= 4 && spent > 4000);
+  const enough = (rounds, spent) => rounds >= 400 || (rounds >= 60 && spent > 1000) || (rounds >= 4 && spent > 4000);
   while (!enough(times[0].length, performance.now() - began)) {
-    contenders.forEach(({ run, after }, i) => {
+    for (const [i, { run, after }] of contenders.entries()) {
+      await new Promise((resolve) => setTimeout(resolve, 1));
       const start = performance.now();
       run();
       times[i].push(performance.now() - start);
       after?.();
-    });
-    await new Promise((resolve) => setTimeout(resolve, 1));
+    }
   }
   return times.map((all) => all.slice(all.length >> 1).sort((a, b) => a - b)[all.length >> 2]);
 }

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"strconv"
 	"syscall/js"
 
 	"github.com/savekit/savekit/storage"
@@ -14,7 +15,12 @@ type place struct {
 	local js.Value
 }
 
-func newPlace() place { return place{storage.New("bench"), js.Global().Get("localStorage")} }
+var places int
+
+func newPlace() place {
+	places++
+	return place{storage.New("bench" + strconv.Itoa(places)), js.Global().Get("localStorage")}
+}
 
 func (p place) remove()           { p.local.Call("clear") }
 func (p place) read() []byte      { return []byte(p.local.Call("getItem", "bare").String()) }

@@ -26,7 +26,12 @@ func timeTheRest() {
 	for _, name := range names {
 		fmt.Printf("| %s |%s\n", name, rows[name])
 	}
-	fmt.Printf("\nA 1 KB Write takes %s among 10 slots, and %s among 1,000.\n", writeAmong(10), writeAmong(1000))
+
+	few, many := newPlace(), newPlace()
+	defer few.remove()
+	defer many.remove()
+	times := medians(writeAmong(few, 10), writeAmong(many, 1000))
+	fmt.Printf("\nA 1 KB Write takes %s among 10 slots, and %s among 1,000.\n", ms(times[0]), ms(times[1]))
 }
 
 func timeAt(size int, row func(name string, run func())) {
@@ -63,13 +68,11 @@ func timeAt(size int, row func(name string, run func())) {
 	row("slot Write", func() { must(s.Write(text())) })
 }
 
-func writeAmong(slots int) string {
-	place := newPlace()
-	defer place.remove()
+func writeAmong(place place, slots int) contender {
 	state, tick := newWorld(rand.New(rand.NewPCG(*seed, 0)), 1e3)
 	p := open(place.store, state, tick, "")
 	for i := range slots {
 		check(p.Write(strconv.Itoa(i)))
 	}
-	return ms(medians(contender{run: func() { check(p.Write("0")) }})[0])
+	return contender{run: func() { check(p.Write("0")) }}
 }

@@ -23,7 +23,7 @@ async function openPage() {
 
 try {
   console.log(`${cpus().length} cores of ${cpus()[0].model}; ${go('env', 'GOVERSION').trim()}; ${await browser.version()}`);
-  console.log(`savekit.wasm is ${(gzipSync(readFileSync(`${root}/web/savekit.wasm`)).length / 1e6).toFixed(2)} MB gzipped.`);
+  console.log(`savekit.wasm is ${(gzipSync(readFileSync(`${root}/web/savekit.wasm`)).length / 1e6).toFixed(3)} MB gzipped.`);
   if (parts.includes('native')) console.log(`\n## Go, native: times faster than the baseline\n\n${go('run', './bench', ...flags)}`);
   if (parts.includes('chrome')) await goInChrome();
   if (parts.includes('js')) await javaScript();
