@@ -14,11 +14,11 @@ const pace = 250 * time.Millisecond
 
 // queue holds the deferred writes. It is guarded by Engine.mu.
 type queue struct {
-	pending   map[*state]*snapshot
-	scheduled bool
-	lastRun   time.Time
-	unwatch   func() // Set while the page is being watched.
-	closed    bool
+	pending    map[*state]*snapshot
+	unschedule func() // Set while a background store is due.
+	lastRun    time.Time
+	unwatch    func() // Set while the page is being watched.
+	closed     bool
 }
 
 // WriteDeferred takes a snapshot now, and stores it soon.
@@ -54,10 +54,9 @@ func (e *Engine) enqueue(next *snapshot) bool {
 	if e.unwatch == nil {
 		e.unwatch = whenPageHides(e.storeInBackground)
 	}
-	if !e.scheduled {
-		e.scheduled = true
-		offFrame(pace-time.Since(e.lastRun), func() {
-			e.locked(func() { e.scheduled, e.lastRun = false, time.Now() })
+	if e.unschedule == nil {
+		e.unschedule = offFrame(pace-time.Since(e.lastRun), func() {
+			e.locked(func() { e.unschedule, e.lastRun = nil, time.Now() })
 			e.storeInBackground()
 		})
 	}
@@ -86,10 +85,13 @@ func (e *Engine) Flush() error {
 // Close is Flush, after which deferred writes are stored at once.
 func (e *Engine) Close() error {
 	e.locked(func() {
-		if e.unwatch != nil {
-			e.unwatch()
+		// A browser must not call back into a program that has exited.
+		for _, stop := range []func(){e.unschedule, e.unwatch} {
+			if stop != nil {
+				stop()
+			}
 		}
-		e.closed, e.unwatch = true, nil
+		e.closed, e.unschedule, e.unwatch = true, nil, nil
 	})
 	return e.Flush()
 }

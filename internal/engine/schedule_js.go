@@ -11,20 +11,27 @@ import (
 
 // offFrame calls run after delay, when the browser is idle or has been busy
 // for too long. A goroutine would not do: it runs before the frame ends.
-func offFrame(delay time.Duration, run func()) {
+func offFrame(delay time.Duration, run func()) (cancel func()) {
 	const longestWait = 300 // Milliseconds.
-	_, _ = browser.Method(js.Global(), "setTimeout", once(func() {
-		idle := once(run)
-		if _, err := browser.Method(js.Global(), "requestIdleCallback", idle, map[string]any{"timeout": longestWait}); err != nil {
-			idle.Release() // Safari has no idle callbacks.
-			run()
+	var id js.Value
+	var fire js.Func
+	canceller := "clearTimeout"
+	fire = callback(func() {
+		if canceller == "clearTimeout" {
+			var err error
+			canceller = "cancelIdleCallback"
+			if id, err = browser.Method(js.Global(), "requestIdleCallback", fire, map[string]any{"timeout": longestWait}); err == nil {
+				return // Otherwise this is Safari, which has no idle callbacks.
+			}
 		}
-	}), max(delay, 0).Milliseconds())
-}
-
-func once(run func()) (fn js.Func) {
-	fn = callback(func() { fn.Release(); run() })
-	return fn
+		fire.Release()
+		run()
+	})
+	id, _ = browser.Method(js.Global(), "setTimeout", fire, max(delay, 0).Milliseconds())
+	return func() {
+		_, _ = browser.Method(js.Global(), canceller, id)
+		fire.Release()
+	}
 }
 
 // callback starts a goroutine, because OnError may block and a callback may

@@ -5,7 +5,10 @@ package engine
 import "time"
 
 // offFrame calls run on a goroutine of its own, after delay.
-func offFrame(delay time.Duration, run func()) { time.AfterFunc(delay, run) }
+func offFrame(delay time.Duration, run func()) (cancel func()) {
+	timer := time.AfterFunc(delay, run)
+	return func() { timer.Stop() }
+}
 
 // A desktop has no page to hide.
 
