@@ -81,6 +81,7 @@ pageTest('the JavaScript in the docs runs', async ({ t, open }) => {
 
 test('links between the docs lead somewhere', () => {
   for (const doc of docs) {
-    for (const [, target] of read(doc).matchAll(/\]\(([^)#:]+)[#)]/g)) assert.ok(existsSync(join(root, dirname(doc), target)), `${doc}: ${target}`);
+    const prose = read(doc).replace(/```.*?```/gs, '');
+    for (const [, target] of prose.matchAll(/\]\(([^)#:]+)[#)]/g)) assert.ok(existsSync(join(root, dirname(doc), target)), `${doc}: ${target}`);
   }
 });
