@@ -153,6 +153,32 @@ pageTest('whatever a callback throws comes back, and savekit runs on', async ({ 
 });
 
 gives(
+  'a load that goes on in a promise is refused, and guards',
+  () => {
+    game().save(50);
+    return [{ async deserialize() {} }, { version: 2, migrate: async (data) => data }].map((config) => {
+      const g = game(config);
+      return [kit.readSave(g.p).error.message.includes('promise'), g.save(0).reason];
+    });
+  },
+  Array(2).fill([true, 'guarded']),
+);
+
+gives(
+  "the game's own stack overflow does not end the module",
+  () => {
+    const g = game();
+    const dive = () => (g.save(1), dive());
+    try {
+      dive();
+    } catch {
+      return [g.save(2), kit.peekSave(g.p).data];
+    }
+  },
+  [{ ok: true }, { level: 2 }],
+);
+
+gives(
   'no argument stops the program or makes a function throw',
   () => {
     const { proxy, revoke } = Proxy.revocable(() => {}, {});
@@ -184,13 +210,14 @@ pageTest('before init, the game plays on and its failed reads guard', async ({ o
   const page = await openKit({ init: false });
   const results = await page.evaluate(async () => {
     const [one, all] = [game(), game()];
-    const early = [kit.readSave(one.p, 'a').reason, kit.readSaveLatest(all.p).reason, one.save(1, 'a').reason, kit.listSaves(one.p), [...one.heard]];
+    const early = [kit.readSave(one.p, 'a').reason, kit.readSaveLatest(all.p).reason, one.save(1, 'a').reason, kit.listSaves(one.p)];
+    early.push([1, 2].map(() => kit.writeSaveDeferred(one.p, 'c').reason), [...one.heard]);
     const bytes = await (await fetch('/web/savekit.wasm')).arrayBuffer();
     const starts = [(await kit.init(new Uint8Array(4))).ok, (await kit.init('/blank')).ok, ...(await Promise.all([kit.init(bytes), kit.init()])).map(({ ok }) => ok)];
     return [early, starts, one.save(1, 'a').guard, all.save(1, 'b').guard, kit.readSave(one.p, 'a').ok, one.state, one.save(7, 'a').ok, 'Go' in globalThis];
   });
   assert.deepEqual(results, [
-    ['disabled', 'disabled', 'disabled', [], [['', 'disabled']]],
+    ['disabled', 'disabled', 'disabled', [], ['disabled', 'disabled'], [['', 'disabled'], ['c', 'disabled']]],
     [false, false, true, true],
     ...['read_failed', 'read_failed', true, { level: 5 }, true, false],
   ]);

@@ -153,7 +153,7 @@ func TestCopiesGiveWayToASaveRoutineOnesFirst(t *testing.T) {
 	is.Equal(len(g.Reported()), 0)
 	g.State.Note = strings.Repeat("x", 250)
 	is.Equal(len(g.Saves("a", 5).BackedUp("a")), 0)
-	fails(t, g.Reported()[0], storage.ErrQuota, "kept copy")
+	fails(t, g.Reported()[0], storage.ErrQuota, "kept-1")
 
 	g.State.Note = strings.Repeat("x", 350)
 	fails(t, g.Write("a"), storage.ErrQuota)
@@ -166,7 +166,32 @@ func TestCopiesDoNotGiveWayInVain(t *testing.T) {
 	before := testkit.Contents(t, store)
 	g.State.Note = strings.Repeat("x", 1000)
 	fails(t, g.Write("a"), storage.ErrQuota)
+	fails(t, g.Replace("a"), storage.ErrQuota)
 	is.New(t).Equal(testkit.Contents(t, store), before)
+}
+
+func TestAStoreThatTakesNothingBackCostsNoPreciousCopy(t *testing.T) {
+	is := is.New(t)
+	_, store := cramped(t)
+	store, b := breakable(store)
+	g := start(t, store)
+	b.set(storagetest.Set, "", storage.ErrQuota)
+	for range 5 {
+		fails(t, g.Write("a"), storage.ErrQuota)
+		fails(t, g.Replace("broken"), storage.ErrQuota)
+	}
+	is.Equal(g.BackedUp("a"), []int{1})
+	is.True(g.Loads("broken", 1).Recovered)
+	fails(t, g.Reported()[0], storage.ErrQuota, "a.recent")
+}
+
+func TestALostQuoteBeforeManyBracketsIsDamage(t *testing.T) {
+	is, store := is.New(t), storage.InMemory()
+	g := start(t, store)
+	g.State.Note = strings.Repeat("[", 600)
+	g.Saves("a", 1, 2)
+	put(t, store, "a", strings.Replace(get(t, store, "a"), `"[`, `#[`, 1))
+	is.True(g.Loads("a", 1).Recovered)
 }
 
 func TestReadAndReplaceWorkInAFullStore(t *testing.T) {

@@ -20,12 +20,11 @@ import (
 type codec[T any] struct {
 	Config[T]
 	shape
-	cycles *probe // Nil unless T is recursive.
 }
 
 func newCodec[T any](c Config[T]) (*codec[T], error) {
 	shape, err := shapeOf(reflect.TypeFor[T]())
-	return &codec[T]{c, shape, probes{}.of(reflect.TypeFor[*T](), true)}, err
+	return &codec[T]{c, shape}, err
 }
 
 func (c *codec[T]) encode() ([]byte, error) {
@@ -35,13 +34,15 @@ func (c *codec[T]) encode() ([]byte, error) {
 	}
 	// An encoder goes round a cycle a thousand times before it notices, which
 	// for a large state takes more memory than a browser has.
-	if err := c.cycles.locate(&state); err != nil {
-		return nil, err
+	if c.mayLoop() {
+		if err := locate(&state, true); err != nil {
+			return nil, err
+		}
 	}
 	data, err := marshal(&state) // Through a pointer, or methods with pointer receivers would be skipped.
 	switch {
 	case err != nil:
-		return nil, cmp.Or(probes{}.of(reflect.TypeFor[*T](), false).locate(&state), err)
+		return nil, cmp.Or(locate(&state, false), err)
 	case c.isMissing(data):
 		return nil, errors.New("the state is nil")
 	case c.unbounded && !utf8.Valid(data):

@@ -90,6 +90,15 @@ func TestAFailedSnapshotStaysPendingUntilSomethingEndsIt(t *testing.T) {
 	}
 }
 
+func TestADeferredWriteToAnInvalidSlotIsReported(t *testing.T) {
+	is, store := setUp(t)
+	g := start(t, store)
+	for range 2 {
+		fails(t, g.WriteDeferred("\xFF"), storage.ErrInvalidKey)
+	}
+	is.Equal(len(g.Reported()), 1)
+}
+
 func TestADeferredWriteRespectsTheGuard(t *testing.T) {
 	is, store := setUp(t)
 	g := start(t, store)

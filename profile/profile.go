@@ -85,9 +85,9 @@ type Config[T any] struct {
 	// Storage defaults to storage.New(Key). Its size limit does not apply: a
 	// state may be up to 64 MiB of JSON.
 	Storage *storage.Storage
-	// OnError hears of failures that a game would miss: a deferred write or a
-	// backup that failed, and the first write that a guard refuses. It may be
-	// called on any goroutine. The default logs them.
+	// OnError hears of failures that a game would miss: a deferred write that
+	// failed, a kept copy or backup that was lost, and the first write that a
+	// guard refuses. It may be called on any goroutine. The default logs them.
 	OnError func(slot string, err error)
 	// NoBackups turns off all copies and recovery, for games that forbid going
 	// back.

@@ -170,8 +170,10 @@ func TestAFailedReadLatestGuardsEverySave(t *testing.T) {
 
 			guarded(t, g.Write("a"), slot.ReadFailed)
 			g.Saves("unused", 1, 2)
+			b.set(storagetest.Lock, "", errInjected)
 			is.NoErr(g.At(0).WriteDeferred("a"))
 			g.Loads("b", 1)
+			b.mend()
 			guarded(t, g.Flush(), slot.ReadFailed) // that snapshot is of a game that loaded nothing
 			start(t, store).Loads("a", 2)
 			g.Saves("a", 3)

@@ -13,10 +13,12 @@ import (
 // A shape says which checks a type's JSON needs at run time.
 type shape struct {
 	unbounded bool // The type sets no limit on its nesting, or makes its own JSON.
-	recursive bool // It holds itself, so a value may have a cycle.
+	recursive bool // It holds itself.
 	untyped   bool // It holds an empty interface.
 	float32s  bool // It holds a float32.
 }
+
+func (s shape) mayLoop() bool { return s.recursive || s.untyped }
 
 // shapeOf fails if JSON would lose part of a t, or could not read it back.
 func shapeOf(t reflect.Type) (shape, error) {
@@ -59,7 +61,7 @@ func (w *typeWalk) visit(p place, path string) error {
 		return w.visitFields(p, path, map[string]string{}, nil)
 	case reflect.Map:
 		if !usableKey(t.Key()) {
-			return fmt.Errorf("%s has keys of type %s: JSON needs strings, integers, or MarshalText and UnmarshalText", path, t.Key())
+			return fmt.Errorf("%s has keys of type %s: JSON needs plain strings, integers, or another kind with MarshalText and UnmarshalText", path, t.Key())
 		}
 		return w.visit(place{t.Elem(), true}, path+"[]")
 	case reflect.Slice, reflect.Array:
@@ -123,48 +125,4 @@ func jsonName(field reflect.StructField) (name string, inner reflect.Type) {
 		return "", inner
 	}
 	return field.Name, nil
-}
-
-func has[Interface any](t reflect.Type) bool {
-	return reflect.PointerTo(t).Implements(reflect.TypeFor[Interface]())
-}
-
-func marshals(t reflect.Type) bool { return has[json.Marshaler](t) || has[encoding.TextMarshaler](t) }
-
-// checkMarshaler trusts a type that makes its own JSON, short of two slips.
-func checkMarshaler(t reflect.Type, path string) error {
-	reads := has[json.Unmarshaler](t) || has[encoding.TextUnmarshaler](t) || t.Kind() == reflect.String
-	if !has[json.Marshaler](t) && !reads {
-		return fmt.Errorf("%s has MarshalText but no UnmarshalText, so it could not be read back", path)
-	}
-	if t.Kind() != reflect.Struct {
-		return nil
-	}
-	for embedded := range t.Fields() {
-		if !embedded.Anonymous || !marshals(embedded.Type) {
-			continue
-		}
-		for field := range t.Fields() {
-			if field.Name != embedded.Name && field.IsExported() && field.Tag.Get("json") != "-" && sameJSON(t, embedded.Type) {
-				return fmt.Errorf("%s.%s would be lost to the marshalling method of the embedded %s: give that a name",
-					path, field.Name, embedded.Type)
-			}
-		}
-	}
-	return nil
-}
-
-// sameJSON reports whether two zero values encode alike. Reflection has no
-// other way to tell a promoted method from a struct's own.
-func sameJSON(a, b reflect.Type) bool {
-	defer func() { _ = recover() }()
-	first, err := json.Marshal(reflect.New(a).Interface())
-	second, _ := json.Marshal(reflect.New(b).Interface())
-	return err == nil && string(first) == string(second)
-}
-
-func usableKey(t reflect.Type) bool {
-	writes, reads := t.Implements(reflect.TypeFor[encoding.TextMarshaler]()), has[encoding.TextUnmarshaler](t)
-	zero := reflect.Zero(t)
-	return t.Kind() == reflect.String || writes == reads && (writes || zero.CanInt() || zero.CanUint())
 }

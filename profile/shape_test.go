@@ -45,12 +45,17 @@ type (
 	Right     struct{ ID int }
 	hidden    struct{ Shown int }
 	writeOnly int
+	mood      int
+	tag       string
 	// byPointer has methods that JSON skips unless it is given a pointer.
 	byPointer struct{ n int }
 	node      struct{ Next *node }
 	Loop      struct{ *Loop }
 )
 
+func (mood) MarshalJSON() ([]byte, error)         { return []byte(`"calm"`), nil }
+func (t tag) MarshalText() ([]byte, error)        { return []byte("#" + t), nil }
+func (t *tag) UnmarshalText(text []byte) error    { *t = tag(text[1:]); return nil }
 func (writeOnly) MarshalText() ([]byte, error)    { return []byte("x"), nil }
 func (b *byPointer) MarshalJSON() ([]byte, error) { return json.Marshal(b.n) }
 func (b *byPointer) UnmarshalJSON(d []byte) error { return json.Unmarshal(d, &b.n) }
@@ -72,12 +77,14 @@ func TestNewNamesAFieldThatJSONWouldLose(t *testing.T) {
 			A int
 			B int `json:"A"`
 		}](),
-		".Foe is the interface":     refusal[struct{ Foe fmt.Stringer }](),
-		".Grid has keys":            refusal[struct{ Grid map[[2]int]bool }](),
-		".Odds has keys":            refusal[struct{ Odds map[float64]bool }](),
-		".Kinds has keys":           refusal[struct{ Kinds map[writeOnly]bool }](),
-		".OnHit is a func()":        refusal[struct{ OnHit func() }](),
-		".Kind has MarshalText but": refusal[struct{ Kind writeOnly }](),
+		".Foe is the interface": refusal[struct{ Foe fmt.Stringer }](),
+		".Grid has keys":        refusal[struct{ Grid map[[2]int]bool }](),
+		".Odds has keys":        refusal[struct{ Odds map[float64]bool }](),
+		".Kinds has keys":       refusal[struct{ Kinds map[writeOnly]bool }](),
+		".OnHit is a func()":    refusal[struct{ OnHit func() }](),
+		".Mood has a method to": refusal[struct{ Mood mood }](),
+		".Tags has keys":        refusal[struct{ Tags map[tag]bool }](),
+		".Kind has a method to": refusal[struct{ Kind writeOnly }](),
 		".Gold would be lost": refusal[struct {
 			time.Time
 			Gold int
@@ -146,11 +153,14 @@ func TestACycleInALargeStateIsRefusedInLittleMemory(t *testing.T) {
 		Terrain string
 		Parent  *world `json:"-"`
 		Rooms   []struct{ In *world }
+		Owner   any
 	}
 	w := &world{Terrain: strings.Repeat("x", 20<<20), Rooms: make([]struct{ In *world }, 1)}
 	w.Parent = w
 	p, _ := holding(t, storage.InMemory(), w)
 	is.New(t).NoErr(p.Write("a"))
+	w.Owner = map[string]any{"world": w}
+	fails(t, p.Write("a"), profile.ErrSerialize, `state.Owner["world"]`, "contains itself")
 	w.Rooms[0].In = w
 	fails(t, p.Write("a"), profile.ErrSerialize, "state.Rooms[0].In", "contains itself")
 }

@@ -121,7 +121,11 @@ func TestAdoptFillsAnEmptySlotOnce(t *testing.T) {
 	g.Loads("taken", 5)
 
 	is.NoErr(errors.Join(errOf(g.Delete("a")), errOf(g.Delete("taken"))))
+	store, b := breakable(store)
 	g = start(t, store)
+	b.set(storagetest.Get, "adopted", errInjected)
+	fails(t, errOf(g.Adopt("a", json.RawMessage(`{}`), 1, someTime)), errInjected)
+	b.mend()
 	adopts(t, g, "a", false)
 	adopts(t, g, "taken", false)
 	is.Equal(len(names(t, g)), 0)

@@ -121,6 +121,44 @@ func TestAnOlderSnapshotNeverLandsOnANewerOneOrALaterLoad(t *testing.T) {
 	is.Equal(len(testkit.Contents(t, store)), 0)
 }
 
+func TestAWriteThatOvertakesReplaceKeepsTheCopy(t *testing.T) {
+	is, store := setUp(t)
+	var g *testkit.Game
+	overtake := false
+	g = start(t, store, func(c *config) {
+		c.Serialize = func() (state, error) {
+			if overtake {
+				overtake = false
+				g.Saves("a", 2)
+			}
+			return g.State, nil
+		}
+	})
+	g.Saves("a", 1)
+	precious := get(t, store, "a")
+	overtake = true
+	is.NoErr(g.Replace("a"))
+	is.Equal(get(t, store, "a.kept-1"), precious)
+}
+
+func TestANewSaveOutranksOneFromTheFutureThatWasDamagedOrOutOfReach(t *testing.T) {
+	for _, damaged := range []bool{true, false} {
+		is, store := setUp(t)
+		const future = `{"version":1,"timestamp":9e12,"data":{}}`
+		store, b := breakable(store)
+		put(t, store, "old.recent", future)
+		put(t, store, "old", map[bool]string{false: future}[damaged])
+		if !damaged {
+			b.set(storagetest.Keys, "", errInjected)
+		}
+		g := start(t, store)
+		b.mend()
+		loaded, err := g.Saves("new", 1).ReadLatest()
+		is.NoErr(err)
+		is.Equal(loaded.Slot, "new")
+	}
+}
+
 func TestConcurrentUseEndsOnTheLastState(t *testing.T) {
 	is, store := setUp(t)
 	var level atomic.Int64

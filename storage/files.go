@@ -50,7 +50,7 @@ func (f *files) Get(key string, limit int) ([]byte, bool, error) {
 	case err != nil:
 		return nil, false, err
 	case info == nil:
-		return nil, false, f.checkFolder()
+		return nil, false, f.checkFolder(f.dir)
 	// Windows calls a cloud drive's placeholder irregular, yet reads it.
 	case info.Mode().Type()&^fs.ModeIrregular != 0:
 		return nil, false, fmt.Errorf("%s is not a file", path)
@@ -66,10 +66,13 @@ func (f *files) Get(key string, limit int) ([]byte, bool, error) {
 
 // checkFolder tells a folder that is not there yet from one that is out of
 // reach, so that the second never looks empty.
-func (f *files) checkFolder() error {
-	_, info, err := f.resolve(f.dir)
+func (f *files) checkFolder(dir string) error {
+	_, info, err := f.resolve(dir)
+	if parent := filepath.Dir(dir); err == nil && info == nil && parent != dir {
+		return f.checkFolder(parent)
+	}
 	if info != nil && info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a folder", f.dir)
+		return fmt.Errorf("%s is not a folder", dir)
 	}
 	return err
 }
@@ -114,7 +117,7 @@ func (f *files) Remove(key string) error {
 func (f *files) Keys() ([]string, error) {
 	entries, err := f.disk.ReadDir(f.dir)
 	if isMissing(err) {
-		return nil, f.checkFolder()
+		return nil, f.checkFolder(f.dir)
 	}
 	var keys []string
 	for _, entry := range entries {

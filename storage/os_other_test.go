@@ -47,7 +47,9 @@ func TestALinkedSaveStaysLinked(t *testing.T) {
 func TestAFolderLinkedToAnUnpluggedDriveIsNotEmpty(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "saves")
 	is.New(t).NoErr(os.Symlink(dir+"-gone", dir))
-	_, _, err := storage.InDirectory(dir).Load("k")
-	testkit.Fails(t, err, storage.ErrRead, "broken link")
-	testkit.Fails(t, testkit.Err(storage.InDirectory(dir).Keys()), storage.ErrRead)
+	for _, s := range []*storage.Storage{storage.InDirectory(dir), storage.InDirectory(filepath.Join(dir, "cave"))} {
+		_, _, err := s.Load("k")
+		testkit.Fails(t, err, storage.ErrRead, "broken link")
+		testkit.Fails(t, testkit.Err(s.Keys()), storage.ErrRead)
+	}
 }

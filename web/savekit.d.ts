@@ -8,7 +8,7 @@ export interface SaveProfileConfig<T> {
   version: number;
   /** Returns the state to save. A value that JSON would ruin, such as a Set or NaN, fails the write. */
   serialize: () => T;
-  /** Is given a fresh value. Throwing rejects the save, and guards it. */
+  /** Is given a fresh value. Throwing rejects the save and guards it, as does returning a promise. */
   deserialize: (data: T) => void;
   /** Converts the data of an older version. It should change nothing else. */
   migrate?: (data: unknown, fromVersion: number) => T;

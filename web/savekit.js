@@ -10,6 +10,7 @@
  * @property {Api.SaveProfileConfig<any>} config
  * @property {number} [id] Set once the module has opened it.
  * @property {Set<unknown>} failedReads The slots asked for before then.
+ * @property {boolean} [warned] onError knows that deferred writes fail until then.
  */
 
 /** @type {Primitives | undefined} */
@@ -128,8 +129,8 @@ function open(binding) {
     trusted: true,
     // Boxed, because wasm_exec.js would hash a bare string on its way into Go.
     serialize: () => Object(stringify(config.serialize())),
-    deserialize: (/** @type {unknown} */ data) => void config.deserialize(data),
-    migrate: config.migrate?.bind(config),
+    deserialize: (/** @type {unknown} */ data) => void finished(config.deserialize(data)),
+    migrate: config.migrate && ((/** @type {unknown} */ data, /** @type {number} */ from) => finished(config.migrate?.(data, from))),
     summary: config.summary?.bind(config),
     onError: (/** @type {string} */ slot, /** @type {unknown} */ error) => report(config, slot, error),
   }).profile;
@@ -137,6 +138,15 @@ function open(binding) {
     if (slot === LATEST) primitives?.doubtAll(binding.id);
     else primitives?.doubt(binding.id, slot);
   }
+}
+
+/**
+ * A load that goes on in a promise could fail after its guard was lifted.
+ * @param {unknown} result
+ */
+function finished(result) {
+  if (result instanceof Promise) throw new TypeError('savekit: migrate and deserialize must finish before they return, not give a promise');
+  return result;
 }
 
 /** @type {(config: Api.SaveProfileConfig<any> | undefined, slot: string, error: any) => void} */
@@ -149,14 +159,25 @@ function report(config, slot, error) {
   }
 }
 
+const HEADROOM = Array(8192).fill(0);
+
 /** @type {(name: string, profile: object, ...args: unknown[]) => any} */
 function call(name, profile, ...args) {
   const binding = bindings.get(profile);
-  if (primitives && binding?.id !== undefined) return primitives[name](binding.id, ...args);
+  if (primitives && binding?.id !== undefined) {
+    // If the game has all but used up the stack, let it overflow here: inside Go that would end the module.
+    Reflect.apply(Boolean, undefined, HEADROOM);
+    return primitives[name](binding.id, ...args);
+  }
   if (name === 'load') binding?.failedReads.add(args[0]);
   if (name === 'loadLatest') binding?.failedReads.add(LATEST);
   const error = new Error(binding ? 'savekit: init() has not succeeded' : 'savekit: not a profile from createSaveProfile');
-  return { ok: false, reason: 'disabled', error: Object.assign(error, { reason: 'disabled' }) };
+  Object.assign(error, { reason: 'disabled' });
+  if (name === 'saveDeferred' && binding && !binding.warned) {
+    binding.warned = true;
+    report(binding.config, /** @type {string} */ (args[0] ?? 'default'), error);
+  }
+  return { ok: false, reason: 'disabled', error };
 }
 
 /**

@@ -76,6 +76,7 @@ func (e *Engine) convert(s *state, entry []byte) ([]byte, error) {
 func (e *Engine) adopt(s *state, old func() ([]byte, error)) (adopted bool, err error) {
 	_, marked, markerErr := e.Storage.LoadBytes(s.markerKey())
 	if marked {
+		s.legacy = nil
 		return false, nil
 	}
 	stored, oldErr := old()

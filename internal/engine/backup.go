@@ -2,17 +2,16 @@ package engine
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/savekit/savekit/internal/format"
-	"github.com/savekit/savekit/slot"
 	"github.com/savekit/savekit/storage"
 )
 
@@ -68,7 +67,7 @@ func (e *Engine) copiesOf(s *state) ([]entry, error) {
 func (e *Engine) copies() ([]entry, error) {
 	entries, err := e.entries()
 	entries = slices.DeleteFunc(entries, func(c entry) bool { return c.kind == "" })
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(keptNumber(a.kind), keptNumber(b.kind)) })
+	sort.SliceStable(entries, func(i, j int) bool { return keptNumber(entries[i].kind) < keptNumber(entries[j].kind) })
 	return entries, err
 }
 
@@ -87,7 +86,7 @@ func (e *Engine) backups(s *state) ([]backup, error) {
 			backups = append(backups, backup{c, stored, save, parseErr})
 		}
 	}
-	slices.SortStableFunc(backups, func(a, b backup) int { return cmp.Compare(sequenceOf(b.save), sequenceOf(a.save)) })
+	sort.SliceStable(backups, func(i, j int) bool { return sequenceOf(backups[i].save) > sequenceOf(backups[j].save) })
 	return backups, err
 }
 
@@ -103,30 +102,6 @@ func (e *Engine) Backups(name string) (list []Backup, err error) {
 		return err
 	})
 	return list, err
-}
-
-// newestGoodCopy returns nil if there is none. A copy that is only too new
-// counts as good: to pass over it would roll the slot back.
-func (e *Engine) newestGoodCopy(s *state) (*backup, error) {
-	backups, err := e.backups(s)
-	if err != nil {
-		return nil, err
-	}
-	for _, b := range backups {
-		// Its age is unknown, but a routine copy is likely to be the newest.
-		if errors.Is(b.err, format.ErrVersionUnsupported) && keptNumber(b.kind) == 0 {
-			return nil, b.err
-		}
-	}
-	for _, b := range backups {
-		if b.save == nil {
-			continue
-		}
-		if _, err := e.open(b.save); err == nil || errors.Is(err, format.ErrVersionUnsupported) {
-			return &b, nil
-		}
-	}
-	return nil, nil
 }
 
 // backUp makes a routine copy of what a write has just overwritten, if one is
@@ -154,7 +129,7 @@ func (e *Engine) backUp(locked *storage.Storage, next *snapshot, old predecessor
 }
 
 // keep makes a kept copy, unless there is one of these bytes already.
-func (e *Engine) keep(locked *storage.Storage, s *state, stored []byte) error {
+func (e *Engine) keep(locked *storage.Storage, s *state, stored []byte, save func(key string, value []byte) error) error {
 	if e.NoBackups {
 		return nil
 	}
@@ -170,33 +145,11 @@ func (e *Engine) keep(locked *storage.Storage, s *state, stored []byte) error {
 		}
 		last = keptNumber(c.kind)
 	}
-	if err := e.put(locked, s.copyKey(keptPrefix+strconv.Itoa(last+1)), stored, nil); err != nil {
+	if err := save(s.copyKey(keptPrefix+strconv.Itoa(last+1)), stored); err != nil {
 		return err
 	}
 	for _, c := range kept[:max(len(kept)+1-maxKept, 0)] {
 		_ = locked.Remove(c.key) // If this fails, the next kept copy prunes it.
 	}
 	return nil
-}
-
-// heal keeps a damaged slot's bytes, and puts the backup that was loaded in
-// their place. If it cannot, they stay where they are, and the next write
-// keeps them. It returns the mark of what the slot should now hold.
-func (e *Engine) heal(f finding) slot.Mark {
-	f.recovered = f.mark
-	_ = e.Storage.Transact(func(locked *storage.Storage) error {
-		damaged, found, err := e.load(f.state)
-		if err != nil || slot.MarkOf(damaged, found) != f.mark {
-			return err
-		}
-		if err := e.keep(locked, f.state, damaged); err != nil {
-			return err
-		}
-		return locked.SaveBytes(f.key(), f.stored)
-	})
-	// Even a failed write may have landed.
-	if now, _, err := e.load(f.state); err == nil && bytes.Equal(now, f.stored) {
-		return slot.MarkOf(now, true)
-	}
-	return f.mark
 }

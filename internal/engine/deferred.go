@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"slices"
+	"sort"
 	"time"
 )
 
@@ -19,16 +19,21 @@ type queue struct {
 	lastRun    time.Time
 	unwatch    func() // Set while the page is being watched.
 	closed     bool
+	misnamed   state // Stands for any slot whose name is invalid.
 }
 
 // WriteDeferred takes a snapshot now, and stores it soon.
 func (e *Engine) WriteDeferred(name string) error {
 	next, err := e.takeSnapshot(name, false)
 	if err != nil {
-		if s, _ := e.slot(name); s != nil {
-			e.locked(func() { e.warn(s, err) })
-			e.deliver()
-		}
+		s, _ := e.slot(name)
+		e.locked(func() {
+			if s == nil {
+				s, e.misnamed.name = &e.misnamed, name
+			}
+			e.warn(s, err)
+		})
+		e.deliver()
 		return err
 	}
 	if e.enqueue(next) {
@@ -101,7 +106,7 @@ func (e *Engine) Close() error {
 func (e *Engine) storePending() error {
 	var waiting []*snapshot
 	e.locked(func() { waiting = slices.Collect(maps.Values(e.pending)) })
-	slices.SortFunc(waiting, func(a, b *snapshot) int { return cmp.Compare(a.taken, b.taken) })
+	sort.SliceStable(waiting, func(i, j int) bool { return waiting[i].taken < waiting[j].taken })
 
 	var errs []error
 	for _, next := range waiting {

@@ -14,7 +14,8 @@ func (e *Engine) Delete(name string) (held bool, err error) {
 		if err := e.Storage.Transact(func(locked *storage.Storage) error { return e.remove(locked, s) }); err != nil {
 			return err
 		}
-		e.doubt, s.renewed = 0, time.Time{}
+		e.doubt.Store(0)
+		s.renewed = time.Time{}
 		e.locked(func() {
 			s.tracker.Accept(0)
 			s.lastWrite = time.Time{}

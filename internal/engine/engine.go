@@ -46,14 +46,15 @@ type Engine struct {
 	prefix   string         // Of every key.
 	origin   storage.Origin // Nil unless the store is one.
 	clock    atomic.Uint64  // Orders snapshots and loads.
+	doubt    atomic.Uint64  // The clock when ReadLatest began, until a read succeeds. It guards every older save.
 	surveyed atomic.Bool    // The store has been reached.
 
 	// io is held while an operation uses the store. mu is only ever held for
 	// an instant, so that a deferred or throttled call never waits for a disk.
 	// io comes first. Neither is held during a callback.
-	io      sync.Mutex
-	hasRead bool   // A read has succeeded.
-	doubt   uint64 // The clock when ReadLatest began, until a read succeeds. It guards every older save.
+	io       sync.Mutex
+	hasRead  bool // A read has succeeded.
+	overfull bool // The store would not take back a copy, and has accepted no save since.
 
 	mu       sync.Mutex
 	slots    map[string]*state
@@ -65,6 +66,7 @@ type Engine struct {
 // state is what the engine remembers of one slot.
 type state struct {
 	name, stem string
+	replacing  atomic.Int32 // Calls of Replace in progress.
 
 	// Guarded by Engine.io.
 	verified  slot.Mark // A value known to be sound, signed and current.
@@ -80,11 +82,6 @@ type state struct {
 	reading   int    // Reads in progress.
 	warned    string // The failure that OnError last heard of, until a write or read succeeds.
 	lastWrite time.Time
-}
-
-type report struct {
-	slot string
-	err  error
 }
 
 // Open fails for a bad Config only.
@@ -123,7 +120,9 @@ func (e *Engine) survey(atStart bool) error {
 	for _, s := range slots {
 		// A slot that cannot be read stays unseen, and so cannot be overwritten.
 		if stored, found, err := e.load(s); err == nil && found {
-			_, _ = e.parse(stored)
+			if _, err := e.parse(stored); err != nil {
+				_, _ = e.backups(s) // For their sequence numbers.
+			}
 			if atStart {
 				e.locked(func() { s.tracker.Saw(slot.MarkOf(stored, true)) })
 			}
@@ -168,42 +167,3 @@ func (e *Engine) locked(change func()) {
 }
 
 func (e *Engine) tick() uint64 { return e.clock.Add(1) }
-
-// report queues an error for OnError. It must be called with mu held.
-func (e *Engine) report(s *state, err error) {
-	e.reports = append(e.reports, report{s.name, err})
-}
-
-// deliver calls OnError. It must be called with no lock held.
-func (e *Engine) deliver() {
-	var reports []report
-	e.locked(func() { reports, e.reports = e.reports, nil })
-	for _, r := range reports {
-		if e.OnError == nil {
-			e.Log(r.err)
-		} else if err := call(func() error { return e.OnError(r.slot, r.err) }); err != nil {
-			e.Log(fmt.Errorf("%w (and OnError failed: %w)", r.err, err))
-		}
-	}
-}
-
-// call runs the game's code, and turns a panic into an error.
-func call(callback func() error) (err error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case error:
-			err = fmt.Errorf("panic: %w", cause)
-		default:
-			err = fmt.Errorf("panic: %v", cause)
-		}
-	}()
-	return callback()
-}
-
-func (s *state) failed(verb string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%s slot %q: %w", verb, s.name, err)
-}

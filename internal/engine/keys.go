@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -114,7 +115,7 @@ func (e *Engine) occupiedOr(wanted func(*state) bool) ([]*state, error) {
 			}
 		}
 	})
-	slices.SortFunc(slots, func(a, b *state) int { return strings.Compare(a.name, b.name) })
+	sort.SliceStable(slots, func(i, j int) bool { return slots[i].name < slots[j].name })
 	return slices.Compact(slots), nil
 }
 

@@ -31,10 +31,10 @@ func (e *Engine) ReadLatest(decoder Decoder) (Loaded, error) {
 			}
 		}
 		if latest.state == nil {
-			e.doubt = 0
+			e.doubt.Store(0)
 			e.locked(func() { e.countAsRead(sound) })
 		} else {
-			e.doubt = e.tick()
+			e.DoubtAll()
 			e.locked(func() { latest.reading++ })
 		}
 		return nil
@@ -53,11 +53,7 @@ func (e *Engine) ReadLatest(decoder Decoder) (Loaded, error) {
 }
 
 // DoubtAll guards every save, as a failed ReadLatest does.
-func (e *Engine) DoubtAll() {
-	e.io.Lock()
-	defer e.io.Unlock()
-	e.doubt = e.tick()
-}
+func (e *Engine) DoubtAll() { e.doubt.Store(e.tick()) }
 
 // countAsRead must be called with both locks held.
 func (e *Engine) countAsRead(sound []finding) {

@@ -1,10 +1,9 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
+	"sort"
 	"time"
 
 	"github.com/savekit/savekit/internal/format"
@@ -67,7 +66,7 @@ func (e *Engine) List() (list []Info, err error) {
 	if err != nil {
 		err = fmt.Errorf("list the slots: %w", err)
 	}
-	slices.SortStableFunc(list, func(a, b Info) int { return cmp.Compare(b.sequence, a.sequence) })
+	sort.SliceStable(list, func(i, j int) bool { return list[i].sequence > list[j].sequence })
 	return list, err
 }
 

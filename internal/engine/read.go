@@ -78,7 +78,8 @@ func (e *Engine) finishRead(f finding, also []finding, decoder Decoder) (Loaded,
 	e.io.Lock()
 	defer e.io.Unlock()
 	if f.err == nil {
-		e.hasRead, e.doubt = true, 0
+		e.hasRead = true
+		e.doubt.Store(0)
 		if f.damaged {
 			f.mark = e.heal(f)
 		} else if f.save.Version == e.Version {

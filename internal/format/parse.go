@@ -8,6 +8,8 @@ import (
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/savekit/savekit/storage"
 )
 
 // A Save is a sound save, whose data has not been looked at yet.
@@ -33,7 +35,10 @@ func Parse(stored []byte) (*Save, error) {
 		return parseMembers(stored, true)
 	}
 	text, err := Tidy(stored)
-	if err != nil {
+	if errors.Is(err, storage.ErrTooLarge) {
+		// No save is written that deep, but a lost quote turns text into brackets.
+		return nil, fmt.Errorf("%w: %w", ErrCorrupt, err)
+	} else if err != nil {
 		return nil, err
 	}
 	if intact(text) {
