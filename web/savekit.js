@@ -159,14 +159,15 @@ function report(config, slot, error) {
   }
 }
 
-const HEADROOM = Array(8192).fill(0);
+/** @type {(frames: number) => number} */
+const useStack = (frames) => frames && useStack(frames - 1) + 1;
 
 /** @type {(name: string, profile: object, ...args: unknown[]) => any} */
 function call(name, profile, ...args) {
   const binding = bindings.get(profile);
   if (primitives && binding?.id !== undefined) {
     // If the game has all but used up the stack, let it overflow here: inside Go that would end the module.
-    Reflect.apply(Boolean, undefined, HEADROOM);
+    useStack(1000);
     return primitives[name](binding.id, ...args);
   }
   if (name === 'load') binding?.failedReads.add(args[0]);
