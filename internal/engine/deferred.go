@@ -24,9 +24,12 @@ type queue struct {
 
 // WriteDeferred takes a snapshot now, and stores it soon.
 func (e *Engine) WriteDeferred(name string) error {
-	next, err := e.takeSnapshot(name, false)
+	var next *snapshot
+	s, err := e.slot(name)
+	if err == nil {
+		next, err = e.takeSnapshot(s, false)
+	}
 	if err != nil {
-		s, _ := e.slot(name)
 		e.locked(func() {
 			if s == nil {
 				s, e.misnamed.name = &e.misnamed, name

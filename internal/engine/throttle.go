@@ -16,7 +16,7 @@ func (e *Engine) WriteThrottled(name string, interval time.Duration) (written bo
 	if !due {
 		return false, nil
 	}
-	err = e.Write(name)
+	err = e.write(s, false)
 	return err == nil, err
 }
 

@@ -23,24 +23,32 @@ type snapshot struct {
 }
 
 // Write stores the game's state, unless the slot is guarded.
-func (e *Engine) Write(name string) error { return e.write(name, false) }
-
-// Replace stores the game's state, and lifts any guard.
-func (e *Engine) Replace(name string) error {
-	if s, err := e.slot(name); err == nil {
-		// Should a Write overtake this call, it keeps the copy in its stead.
-		s.replacing.Add(1)
-		defer s.replacing.Add(-1)
-	}
-	return e.write(name, true)
-}
-
-func (e *Engine) write(name string, forced bool) error {
-	next, err := e.takeSnapshot(name, forced)
+func (e *Engine) Write(name string) error {
+	s, err := e.slot(name)
 	if err != nil {
 		return err
 	}
-	return next.failed("write", e.do(func() error {
+	return e.write(s, false)
+}
+
+// Replace stores the game's state, and lifts any guard.
+func (e *Engine) Replace(name string) error {
+	s, err := e.slot(name)
+	if err != nil {
+		return err
+	}
+	// Should a Write overtake this call, it keeps the copy in its stead.
+	s.replacing.Add(1)
+	defer s.replacing.Add(-1)
+	return e.write(s, true)
+}
+
+func (e *Engine) write(s *state, forced bool) error {
+	next, err := e.takeSnapshot(s, forced)
+	if err != nil {
+		return err
+	}
+	return s.failed("write", e.do(func() error {
 		err := e.commit(next)
 		if err == nil && forced {
 			e.doubt.Store(0)
@@ -49,11 +57,7 @@ func (e *Engine) write(name string, forced bool) error {
 	}))
 }
 
-func (e *Engine) takeSnapshot(name string, forced bool) (*snapshot, error) {
-	s, err := e.slot(name)
-	if err != nil {
-		return nil, err
-	}
+func (e *Engine) takeSnapshot(s *state, forced bool) (*snapshot, error) {
 	next := &snapshot{state: s, taken: e.tick(), doubt: e.doubt.Load(), forced: forced}
 	if !forced {
 		if err := e.refuseEarly(s); err != nil {

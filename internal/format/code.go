@@ -39,7 +39,7 @@ func Import(pasted []byte) ([]byte, error) {
 	if len(pasted) > MaxPasted {
 		return nil, tooLarge(len(pasted))
 	}
-	text := bytes.TrimFunc(Text(pasted), isFiller)
+	text := bytes.TrimFunc(toText(pasted), isFiller)
 	// A chat app's code fence may name the language.
 	if file := bytes.TrimSpace(bytes.TrimPrefix(text, []byte("json"))); bytes.HasPrefix(file, []byte("{")) {
 		return file, nil

@@ -34,7 +34,7 @@ func Parse(stored []byte) (*Save, error) {
 	if intact(stored) {
 		return parseMembers(stored, true)
 	}
-	text, err := Tidy(stored)
+	text, err := tidy(stored)
 	if errors.Is(err, storage.ErrTooLarge) {
 		// No save is written that deep, but a lost quote turns text into brackets.
 		return nil, fmt.Errorf("%w: %w", ErrCorrupt, err)

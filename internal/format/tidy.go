@@ -12,25 +12,25 @@ import (
 	"github.com/savekit/savekit/storage"
 )
 
-// Text returns a file's text, as its byte-order mark says to read it.
-func Text(file []byte) []byte {
+// toText returns a file's text, as its byte-order mark says to read it.
+func toText(file []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file) // Neither decoder can fail.
 	return text
 }
 
-// Tidy returns a compact copy of a JSON file, as any editor may have left it.
+// tidy returns a compact copy of a JSON file, as any editor may have left it.
 // It fails with [ErrParse], or for too deep a nesting with
 // [storage.ErrTooLarge].
-func Tidy(file []byte) ([]byte, error) {
-	return compact(Text(file), MaxDepth+1)
+func tidy(file []byte) ([]byte, error) {
+	return compact(toText(file), MaxDepth+1)
 }
 
-// TidyData is [Tidy] for a state that comes from outside. It checks its size too.
+// TidyData is tidy for a state that comes from outside. It checks its size too.
 func TidyData(data []byte) ([]byte, error) {
 	if err := CheckSize(data); err != nil {
 		return nil, err
 	}
-	return compact(Text(data), MaxDepth)
+	return compact(toText(data), MaxDepth)
 }
 
 func compact(text jsontext.Value, maxDepth int) ([]byte, error) {
