@@ -111,12 +111,13 @@ gives(
     return [
       deepest,
       write('x'.repeat(64 << 20)),
+      write('x'.repeat(101 << 20)),
       kit.importSave(g.p, 'a', `{"version":1,"timestamp":1,"data":${nested(100_000)}}`).reason,
       kit.importSave(g.p, 'a', 'x'.repeat(200 << 20)).reason,
       ['x'.repeat(201), '\ud800', {}].map((slot) => kit.writeSave(g.p, slot).reason),
     ];
   },
-  [['ok', true, 'serialize_error'], 'too_large', 'too_large', 'too_large', Array(3).fill('invalid_slot')],
+  [['ok', true, 'serialize_error'], 'too_large', 'too_large', 'too_large', 'too_large', Array(3).fill('invalid_slot')],
 );
 
 pageTest('whatever a callback throws comes back, and savekit runs on', async ({ openKit, errors }) => {

@@ -42,11 +42,7 @@ func text(v js.Value, what string) ([]byte, error) {
 	if !browser.Is(v, js.TypeString) {
 		return nil, fmt.Errorf("%s must be a string", what)
 	}
-	data, err := browser.Bytes(v)
-	if err != nil {
-		err = fmt.Errorf("%w: %w", storage.ErrTooLarge, err)
-	}
-	return data, err
+	return browser.Bytes(v)
 }
 
 // slotName accepts a number too, as zx-kit does.

@@ -28,6 +28,7 @@ var reasons = []struct {
 	{errThrottled, "throttled"},
 	{storage.ErrInvalidKey, "invalid_slot"},
 	{storage.ErrTooLarge, "too_large"},
+	{browser.ErrTooLong, "too_large"},
 	{engine.ErrSerialize, "serialize_error"},
 	{storage.ErrUnavailable, "disabled"},
 	{slot.ErrGuarded, "guarded"},
