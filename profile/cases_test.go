@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -221,7 +222,7 @@ func TestCaseAnEditorSavedTheFile(t *testing.T) {
 			g.Saves("a", 1, 2)
 			edited := edit(get(t, store, "a"))
 			is.NoErr(g.Import("b", edited))
-			if _, isBrowser := store.Backend().(storage.Origin); !isBrowser || name != "UTF-16" {
+			if runtime.GOOS != "js" || name != "UTF-16" {
 				put(t, store, "a", edited)
 			}
 			for _, slot := range []string{"a", "b"} {

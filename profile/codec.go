@@ -5,12 +5,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
 	"runtime"
 	"unicode/utf8"
 
 	fastjson "github.com/goccy/go-json"
 
+	"github.com/savekit/savekit/internal/engine"
 	"github.com/savekit/savekit/internal/format"
 )
 
@@ -99,18 +101,31 @@ func (c *codec[T]) needsCare(data []byte) bool {
 	return c.untyped && hasLongNumber(data) || c.float32s && bytes.Contains(data, []byte("7.038531e-26"))
 }
 
-func (c *codec[T]) check(data []byte, version int) error {
+func (c *codec[T]) check(data []byte, version int) ([]string, error) {
 	_, err := c.decode(data, version)
-	return err
+	return nil, err
 }
 
-func (c *codec[T]) load(data []byte, version int) error {
+func (c *codec[T]) load(data []byte, version int) ([]string, error) {
 	state, err := c.decode(data, version)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := c.Deserialize(state); err != nil {
-		return fmt.Errorf("in Deserialize: %w", err)
+		return nil, fmt.Errorf("in Deserialize: %w", err)
 	}
-	return nil
+	return nil, nil
+}
+
+// peek returns a Decoder that leaves the state in into.
+func (c *codec[T]) peek(into *T) engine.Decoder {
+	return func(data []byte, version int) (_ []string, err error) {
+		*into, err = c.decode(data, version)
+		return nil, err
+	}
+}
+
+func (c *codec[T]) capture(bool) (engine.Encoder, error) {
+	data, err := c.encode()
+	return func(w io.Writer) error { _, err := w.Write(data); return err }, err
 }

@@ -11,15 +11,10 @@ package profile
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
-	"log"
-	"maps"
 	"time"
 
 	"github.com/savekit/savekit/internal/engine"
 	"github.com/savekit/savekit/internal/format"
-	"github.com/savekit/savekit/storage"
 )
 
 // Errors to test for with [errors.Is].
@@ -43,92 +38,10 @@ var (
 	ErrTampered = format.ErrTampered
 )
 
-type (
-	// Loaded describes a successful read: its Slot, whether it was Recovered
-	// from a backup, the damaged slots that ReadLatest Skipped, and the save's
-	// Info.
-	Loaded = engine.Loaded
-	// Info describes a save: its Name, Timestamp, Version, SizeBytes and
-	// Summary. If it is Damaged, or from a newer savekit, Err says so and only
-	// Name and SizeBytes are known.
-	Info = engine.Info
-	// Backup is an earlier value of a slot: an ID for Restore, and an embedded
-	// Info. Kept tells a copy of what Replace or the like overwrote from a
-	// routine one.
-	Backup = engine.Backup
-)
-
-// Config describes a game whose saved state is a T.
-//
-// The callbacks run under no lock and, OnError aside, on the caller's
-// goroutine. A panic in one becomes an error.
-type Config[T any] struct {
-	// Key names the game, by the rule of [storage.CheckKey]. No two keys
-	// collide, even in one Storage.
-	Key string
-	// Version is the version of T's shape. Raise it when that changes.
-	Version int
-	// Serialize returns the state to save. It is encoded as by encoding/json,
-	// before the write returns.
-	Serialize func() (T, error)
-	// Deserialize is given a fresh, fully decoded value. An error rejects the
-	// save, and guards it.
-	Deserialize func(T) error
-
-	// The rest is optional.
-
-	// Migrate converts the data of an older version. It should change nothing
-	// else: Peek, Import and Restore call it too.
-	Migrate func(data json.RawMessage, from int) (T, error)
-	// Summary returns what a load menu shows, in at most 2 KiB.
-	Summary func() map[string]string
-	// Storage defaults to storage.New(Key). Its size limit does not apply: a
-	// state may be up to 64 MiB of JSON.
-	Storage *storage.Storage
-	// OnError hears of failures that a game would miss: a deferred write that
-	// failed, a kept copy or backup that was lost, and the first write that a
-	// guard refuses. It may be called on any goroutine. The default logs them.
-	OnError func(slot string, err error)
-	// NoBackups turns off all copies and recovery, for games that forbid going
-	// back.
-	NoBackups bool
-	// Secret signs saves. That deters casual cheating and is no security,
-	// since the secret ships with the game.
-	Secret string
-}
-
 // A Profile is one game's saves. It is safe for concurrent use.
 type Profile[T any] struct {
 	engine *engine.Engine
 	codec  *codec[T]
-}
-
-// New fails for a bad Config only, never for bad storage. It refuses, by name,
-// any field of T that JSON would lose or could not read back.
-func New[T any](c Config[T]) (*Profile[T], error) {
-	if c.Serialize == nil || c.Deserialize == nil {
-		return nil, errors.New("profile: Config needs Serialize and Deserialize")
-	}
-	codec, err := newCodec(c)
-	if err != nil {
-		return nil, fmt.Errorf("profile: %w", err)
-	}
-	config := engine.Config{
-		Key: c.Key, Version: c.Version, Encode: codec.encode, CanMigrate: c.Migrate != nil,
-		Storage: c.Storage, NoBackups: c.NoBackups, Secret: c.Secret,
-		Log: func(err error) { log.Print("savekit: ", err) },
-	}
-	if c.OnError != nil {
-		config.OnError = func(slot string, err error) error { c.OnError(slot, err); return nil }
-	}
-	if c.Summary != nil {
-		config.Summary = func() (map[string]string, error) { return maps.Clone(c.Summary()), nil }
-	}
-	e, err := engine.Open(config)
-	if err != nil {
-		return nil, fmt.Errorf("profile: %w", err)
-	}
-	return &Profile[T]{e, codec}, nil
 }
 
 // Write saves the state, durably, before it returns.
@@ -168,7 +81,9 @@ func (p *Profile[T]) Replace(slot string) error { return p.engine.Replace(slot) 
 // Read loads a slot, migrates it if need be, and calls Deserialize. If the
 // slot is damaged it loads the newest good backup, and says Recovered. Any
 // error but [ErrNotFound] guards the slot.
-func (p *Profile[T]) Read(slot string) (Loaded, error) { return p.engine.Read(slot, p.codec.load) }
+func (p *Profile[T]) Read(slot string) (Loaded, error) {
+	return loaded(p.engine.Read(slot, p.codec.load))
+}
 
 // ReadLatest is what "Continue" calls: it reads the slot saved last, whatever
 // the clock has done, and counts as reading every sound slot.
@@ -177,15 +92,12 @@ func (p *Profile[T]) Read(slot string) (Loaded, error) { return p.engine.Read(sl
 // Skipped. It does not pass over a save that is too new, rejected or
 // unreadable: it fails, and every slot that holds something is then guarded
 // until a read, Replace or Delete succeeds.
-func (p *Profile[T]) ReadLatest() (Loaded, error) { return p.engine.ReadLatest(p.codec.load) }
+func (p *Profile[T]) ReadLatest() (Loaded, error) { return loaded(p.engine.ReadLatest(p.codec.load)) }
 
 // Peek decodes and migrates a slot. It does not call Deserialize, load a
 // backup or change a guard.
 func (p *Profile[T]) Peek(slot string) (state T, err error) {
-	err = p.engine.Peek(slot, func(data []byte, version int) (err error) {
-		state, err = p.codec.decode(data, version)
-		return err
-	})
+	err = p.engine.Peek(slot, p.codec.peek(&state))
 	return state, err
 }
 
@@ -199,10 +111,24 @@ func (p *Profile[T]) Delete(slot string) (bool, error) { return p.engine.Delete(
 // List describes every slot, newest first and damaged ones last. It checks
 // checksums and decodes no data. If some slots cannot be read, it returns an
 // error and still lists them all.
-func (p *Profile[T]) List() ([]Info, error) { return p.engine.List() }
+func (p *Profile[T]) List() ([]Info, error) {
+	found, err := p.engine.List()
+	var list []Info
+	for _, info := range found {
+		list = append(list, Info(info))
+	}
+	return list, err
+}
 
 // Backups lists the earlier values of a slot, newest first.
-func (p *Profile[T]) Backups(slot string) ([]Backup, error) { return p.engine.Backups(slot) }
+func (p *Profile[T]) Backups(slot string) ([]Backup, error) {
+	found, err := p.engine.Backups(slot)
+	var list []Backup
+	for _, b := range found {
+		list = append(list, Backup{b.ID, b.Kept, Info(b.Info)})
+	}
+	return list, err
+}
 
 // Restore stores one of a slot's backups as Import stores a code.
 func (p *Profile[T]) Restore(slot, id string) error { return p.engine.Restore(slot, id, p.codec.check) }

@@ -22,16 +22,6 @@ type Backend interface {
 	Lock() (unlock func(), err error)
 }
 
-// An Origin is a [Backend] like a browser's: it has a small quota, counted in
-// UTF-16 units, which it shares with other programs. Profiles compress their
-// saves there.
-type Origin interface {
-	Backend
-	// Foreign returns the values that other programs keep under keys that
-	// start with prefix, by the rest of the key.
-	Foreign(prefix string) (map[string][]byte, error)
-}
-
 // unusable is the backend of a store that could not be opened.
 type unusable struct{ err error }
 

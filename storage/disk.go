@@ -34,6 +34,20 @@ type file interface {
 	Sync() error
 }
 
+// unsyncedDisk leaves it to the system to write changes out in its own time.
+type unsyncedDisk struct{ disk }
+
+func (unsyncedDisk) SyncDir(string) error { return nil }
+
+func (d unsyncedDisk) Create(path string) (file, error) {
+	f, err := d.disk.Create(path)
+	return unsyncedFile{f}, err
+}
+
+type unsyncedFile struct{ file }
+
+func (unsyncedFile) Sync() error { return nil }
+
 // osDisk is the real disk. robustio retries for a moment on Windows, where a
 // virus scanner or any reader can stand in the way.
 type osDisk struct{}

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"path/filepath"
 	"sync"
+
+	"github.com/savekit/savekit/internal/host"
 )
 
 // No key starts with a period, so neither name can be one.
@@ -23,6 +25,10 @@ type files struct {
 	dir    string
 	disk   disk
 	writer sync.Mutex // Goroutines queue here; only processes poll the lock file.
+}
+
+func (f *files) Features() host.Features {
+	return host.Features{Unsynced: &files{dir: f.dir, disk: unsyncedDisk{f.disk}}}
 }
 
 func (f *files) path(key string) string { return filepath.Join(f.dir, fileName(key)) }

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	"github.com/savekit/savekit/internal/host"
 )
 
 // InMemory returns an empty store that lasts as long as the program.
@@ -17,6 +19,8 @@ type memory struct {
 	mu     sync.RWMutex
 	values map[string]string
 }
+
+func (*memory) Features() host.Features { return host.Features{} }
 
 func (m *memory) Get(key string, _ int) ([]byte, bool, error) {
 	m.mu.RLock()

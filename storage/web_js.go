@@ -11,6 +11,7 @@ import (
 	"syscall/js"
 
 	"github.com/savekit/savekit/internal/browser"
+	"github.com/savekit/savekit/internal/host"
 )
 
 var errNoFolders = errors.New("a browser has no folders")
@@ -54,7 +55,9 @@ func (w web) Remove(key string) error {
 
 func (w web) Keys() ([]string, error) { return keysUnder(w.prefix) }
 
-func (web) Foreign(prefix string) (map[string][]byte, error) {
+func (web) Features() host.Features { return host.Features{Scarce: true, Foreign: foreign} }
+
+func foreign(prefix string) (map[string][]byte, error) {
 	keys, err := keysUnder(prefix)
 	if err != nil {
 		return nil, fail("list", prefix, ErrRead, err)

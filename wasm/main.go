@@ -39,9 +39,9 @@ var operations = map[string]operation{
 	},
 	"peek": func(p *profile, slot string, _ arguments) (fields, error) {
 		result := fields{}
-		return result, p.Peek(slot, func(data []byte, version int) (err error) {
+		return result, p.Peek(slot, func(data []byte, version int) (_ []string, err error) {
 			result["data"], err = p.decode(data, version)
-			return err
+			return nil, err
 		})
 	},
 	"exists": func(p *profile, slot string, _ arguments) (fields, error) {

@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"syscall/js"
 
 	"github.com/savekit/savekit/internal/browser"
@@ -43,7 +44,7 @@ func open(args arguments) (fields, error) {
 	}
 	version, versionErr := integer(config.get("version", js.TypeNumber, required), "config.version")
 	c := engine.Config{
-		Key: config.text("key", required), Version: version, Encode: p.encode, CanMigrate: !absent(p.migrate),
+		Key: config.text("key", required), Version: version, Capture: p.capture, CanMigrate: !absent(p.migrate),
 		NoBackups: config.get("noBackups", js.TypeBoolean, optional).Truthy(), Secret: config.text("secret", optional),
 		Log: logToConsole,
 	}
@@ -97,6 +98,11 @@ func (p *profile) call(callback js.Value, args ...any) (js.Value, error) {
 	return v, err
 }
 
+func (p *profile) capture(bool) (engine.Encoder, error) {
+	data, err := p.encode()
+	return func(w io.Writer) error { _, err := w.Write(data); return err }, err
+}
+
 func (p *profile) encode() ([]byte, error) {
 	v, err := p.call(p.serialize)
 	if err != nil {
@@ -125,17 +131,17 @@ func (p *profile) decode(data []byte, version int) (js.Value, error) {
 	return state, err
 }
 
-func (p *profile) check(data []byte, version int) error {
+func (p *profile) check(data []byte, version int) ([]string, error) {
 	_, err := p.decode(data, version)
-	return err
+	return nil, err
 }
 
-func (p *profile) load(data []byte, version int) error {
+func (p *profile) load(data []byte, version int) ([]string, error) {
 	state, err := p.decode(data, version)
 	if err == nil {
 		_, err = p.call(p.deserialize, state)
 	}
-	return err
+	return nil, err
 }
 
 func (p *profile) summarize() (map[string]string, error) {

@@ -40,10 +40,10 @@ func (e *Engine) Adopt(name string, data []byte, version int, saved time.Time) (
 
 // adoptZxKit adopts this game's zx-kit saves, and leaves the originals.
 func (e *Engine) adoptZxKit() error {
-	if e.origin == nil {
+	if e.host.Foreign == nil {
 		return nil
 	}
-	entries, err := e.origin.Foreign("zxkit:" + e.Key + ":")
+	entries, err := e.host.Foreign("zxkit:" + e.Key + ":")
 	delete(entries, "hiscore")
 	for name, entry := range entries {
 		s, slotErr := e.slot(name)

@@ -119,5 +119,5 @@ func (e *Engine) store(locked *storage.Storage, next *snapshot) error {
 
 func (e *Engine) encode(s *state, h format.Header, data []byte) []byte {
 	h.Game, h.Slot = e.Key, s.name
-	return format.Encode(h, data, e.Secret, e.origin != nil)
+	return format.Encode(h, data, e.Secret, e.host.Scarce)
 }

@@ -8,11 +8,13 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"io"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/savekit/savekit/internal/format"
+	"github.com/savekit/savekit/internal/host"
 	"github.com/savekit/savekit/slot"
 	"github.com/savekit/savekit/storage"
 )
@@ -27,7 +29,7 @@ var (
 type Config struct {
 	Key        string
 	Version    int
-	Encode     func() ([]byte, error) // The state now, as compact JSON within format.MaxDepth.
+	Capture    func(later bool) (Encoder, error)
 	Summary    func() (map[string]string, error)
 	CanMigrate bool
 	Storage    *storage.Storage
@@ -37,17 +39,23 @@ type Config struct {
 	Secret     string
 }
 
-// A Decoder is given a save's data, and the version that wrote it.
-type Decoder func(data []byte, version int) error
+// An Encoder writes a captured state as compact JSON, nested within
+// format.MaxDepth. It is called once: at once, or if the state was captured for
+// later, at any time and on any goroutine.
+type Encoder = func(io.Writer) error
+
+// A Decoder is given a save's data, and the version that wrote it. It returns
+// the paths of the members that the game has no place for.
+type Decoder func(data []byte, version int) (dropped []string, err error)
 
 // An Engine is one game's saves. It is safe for concurrent use.
 type Engine struct {
 	Config
-	prefix   string         // Of every key.
-	origin   storage.Origin // Nil unless the store is one.
-	clock    atomic.Uint64  // Orders snapshots and loads.
-	doubt    atomic.Uint64  // The clock when ReadLatest began, until a read succeeds. It guards every older save.
-	surveyed atomic.Bool    // The store has been reached.
+	prefix   string // Of every key.
+	host     host.Features
+	clock    atomic.Uint64 // Orders snapshots and loads.
+	doubt    atomic.Uint64 // The clock when ReadLatest began, until a read succeeds. It guards every older save.
+	surveyed atomic.Bool   // The store has been reached.
 
 	// io is held while an operation uses the store. mu is only ever held for
 	// an instant, so that a deferred or throttled call never waits for a disk.
@@ -98,7 +106,7 @@ func Open(c Config) (*Engine, error) {
 	c.Storage = c.Storage.WithMaxBytes(format.MaxStored)
 	e := &Engine{Config: c, prefix: keyPart(c.Key, maxGamePart) + ".", slots: map[string]*state{}}
 	e.pending = map[*state]*snapshot{}
-	e.origin, _ = c.Storage.Backend().(storage.Origin)
+	e.host = host.FeaturesOf(c.Storage.Backend())
 	_ = e.survey(true) // Each operation tries again, and returns the error.
 	e.deliver()
 	return e, nil

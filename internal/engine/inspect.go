@@ -47,22 +47,22 @@ func (e *Engine) open(save *format.Save) ([]byte, error) {
 }
 
 // decode hands a save's data to the game. No lock may be held.
-func (e *Engine) decode(data []byte, version int, decoder Decoder) error {
+func (e *Engine) decode(data []byte, version int, decoder Decoder) (dropped []string, err error) {
 	if version < e.Version && !e.CanMigrate {
-		return fmt.Errorf("%w: the save is version %d, and this game has no migration to %d",
+		return nil, fmt.Errorf("%w: the save is version %d, and this game has no migration to %d",
 			format.ErrVersionUnsupported, version, e.Version)
 	}
-	if err := call(func() error { return decoder(data, version) }); err != nil {
-		return fmt.Errorf("%w: %w", format.ErrCorrupt, err)
+	if err := call(func() (err error) { dropped, err = decoder(data, version); return err }); err != nil {
+		return nil, fmt.Errorf("%w: %w", format.ErrCorrupt, err)
 	}
-	return nil
+	return dropped, nil
 }
 
 // use is open, then decode.
-func (e *Engine) use(save *format.Save, decoder Decoder) error {
+func (e *Engine) use(save *format.Save, decoder Decoder) (dropped []string, err error) {
 	data, err := e.open(save)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	return e.decode(data, save.Version, decoder)
 }

@@ -27,12 +27,10 @@ type Info struct {
 	// Err says why only Name and SizeBytes are known: the save is Damaged, or
 	// is in the format of a newer savekit.
 	Err error
-
-	sequence int64
 }
 
 func describe(name string, stored []byte, save *format.Save, err error) Info {
-	info := Info{Name: name, SizeBytes: len(stored), Err: err, sequence: sequenceOf(save)}
+	info := Info{Name: name, SizeBytes: len(stored), Err: err}
 	if err != nil {
 		info.Damaged = !errors.Is(err, format.ErrVersionUnsupported)
 	} else {
@@ -50,6 +48,7 @@ func sequenceOf(save *format.Save) int64 {
 
 // List describes every slot, newest first.
 func (e *Engine) List() (list []Info, err error) {
+	sequences := map[string]int64{}
 	err = e.do(func() error {
 		slots, listErr := e.occupied()
 		for _, s := range slots {
@@ -58,7 +57,7 @@ func (e *Engine) List() (list []Info, err error) {
 				list, listErr = append(list, describe(s.name, nil, nil, err)), errors.Join(listErr, err)
 			} else if found {
 				save, err := e.parse(stored)
-				list = append(list, describe(s.name, stored, save, err))
+				list, sequences[s.name] = append(list, describe(s.name, stored, save, err)), sequenceOf(save)+1
 			}
 		}
 		return listErr
@@ -66,7 +65,7 @@ func (e *Engine) List() (list []Info, err error) {
 	if err != nil {
 		err = fmt.Errorf("list the slots: %w", err)
 	}
-	sort.SliceStable(list, func(i, j int) bool { return list[i].sequence > list[j].sequence })
+	sort.SliceStable(list, func(i, j int) bool { return sequences[list[i].Name] > sequences[list[j].Name] })
 	return list, err
 }
 

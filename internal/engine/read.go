@@ -17,6 +17,7 @@ type Loaded struct {
 	Recovered bool
 	// Skipped names the damaged slots that ReadLatest passed over.
 	Skipped []string
+	Dropped []string
 	// Info describes the save that was loaded, before any migration.
 	Info Info
 }
@@ -72,8 +73,9 @@ func (e *Engine) Read(name string, decoder Decoder) (Loaded, error) {
 // finishRead hands f to the game, and sets the guards by how that went. The
 // slots in also count as read if it went well.
 func (e *Engine) finishRead(f finding, also []finding, decoder Decoder) (Loaded, error) {
+	var dropped []string
 	if f.save != nil {
-		f.err = e.use(f.save, decoder)
+		dropped, f.err = e.use(f.save, decoder)
 	}
 	e.io.Lock()
 	defer e.io.Unlock()
@@ -104,7 +106,7 @@ func (e *Engine) finishRead(f finding, also []finding, decoder Decoder) (Loaded,
 		return Loaded{}, f.failed("read", f.err)
 	}
 	e.countAsRead(also)
-	return Loaded{Slot: f.name, Recovered: f.damaged, Info: describe(f.name, f.stored, f.save, nil)}, nil
+	return Loaded{Slot: f.name, Recovered: f.damaged, Dropped: dropped, Info: describe(f.name, f.stored, f.save, nil)}, nil
 }
 
 // restart outdates every snapshot of s taken so far. Both locks must be held.
@@ -135,5 +137,6 @@ func (e *Engine) Peek(name string, decoder Decoder) error {
 	}); err != nil {
 		return err
 	}
-	return s.failed("peek at", e.use(save, decoder))
+	_, err := e.use(save, decoder)
+	return s.failed("peek at", err)
 }

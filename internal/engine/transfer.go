@@ -73,7 +73,7 @@ func (e *Engine) install(s *state, stored []byte, check Decoder) error {
 	if err := format.CheckSummary(save.Summary); err != nil {
 		return err
 	}
-	if err := e.decode(data, save.Version, check); err != nil {
+	if _, err := e.decode(data, save.Version, check); err != nil {
 		return err
 	}
 	return e.do(func() error {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"time"
@@ -71,9 +72,15 @@ func (e *Engine) takeSnapshot(s *state, forced bool) (*snapshot, error) {
 }
 
 func (e *Engine) fill(next *snapshot) (err error) {
-	if next.data, err = e.Encode(); err != nil {
+	encode, err := e.Capture(false)
+	if err != nil {
 		return err
 	}
+	var data bytes.Buffer
+	if err := encode(&data); err != nil {
+		return err
+	}
+	next.data = data.Bytes()
 	next.header = format.Header{Version: e.Version, Timestamp: time.Now().UnixMilli()}
 	if e.surveyed.Load() { // Otherwise the highest number is not known yet.
 		next.header.Sequence = e.nextSequence()

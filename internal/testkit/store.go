@@ -9,6 +9,7 @@ import (
 
 	"github.com/matryer/is"
 
+	"github.com/savekit/savekit/internal/host"
 	"github.com/savekit/savekit/storage"
 )
 
@@ -44,7 +45,11 @@ func Scarce(s *storage.Storage) *storage.Storage { return storage.On(origin{s.Ba
 
 type origin struct{ storage.Backend }
 
-func (origin) Foreign(string) (map[string][]byte, error) { return nil, nil }
+func (o origin) Features() host.Features {
+	features := host.FeaturesOf(o.Backend)
+	features.Scarce = true
+	return features
+}
 
 // Limited returns s with room for no more than *capacity bytes of values.
 func Limited(s *storage.Storage, capacity *int) *storage.Storage {
@@ -55,6 +60,8 @@ type limited struct {
 	storage.Backend
 	capacity *int
 }
+
+func (limited) Features() host.Features { return host.Features{} }
 
 func (l limited) Set(key string, value []byte) error {
 	used := len(value)

@@ -2,7 +2,10 @@
 // store that fails on demand, for testing what a game does when saving fails.
 package storagetest
 
-import "github.com/savekit/savekit/storage"
+import (
+	"github.com/savekit/savekit/internal/host"
+	"github.com/savekit/savekit/storage"
+)
 
 // An Op is one method of a [storage.Backend].
 type Op string
@@ -25,15 +28,11 @@ type Fault func(op Op, key string) error
 // Return [storage.ErrQuota] to play a full disk, and [storage.ErrUnavailable]
 // to play a browser that blocks storage. Its size limit is the default one.
 func Faulty(s *storage.Storage, fault Fault) *storage.Storage {
-	f := faulty{s.Backend(), fault}
-	if origin, ok := s.Backend().(storage.Origin); ok {
-		return storage.On(faultyOrigin{f, origin})
-	}
-	return storage.On(f)
+	return storage.On(faultyBackend{faulty{s.Backend(), fault}, s.Backend()})
 }
 
 type faulty struct {
-	inner storage.Backend
+	inner host.Values
 	fault Fault
 }
 
@@ -65,18 +64,31 @@ func (f faulty) Keys() ([]string, error) {
 	return f.inner.Keys()
 }
 
-func (f faulty) Lock() (func(), error) {
+type faultyBackend struct {
+	faulty
+	backend storage.Backend
+}
+
+func (f faultyBackend) Lock() (func(), error) {
 	if err := f.fault(Lock, ""); err != nil {
 		return nil, err
 	}
-	return f.inner.Lock()
+	return f.backend.Lock()
 }
 
-type faultyOrigin struct {
-	faulty
-	origin storage.Origin
+// Features lets the fault reach a profile's backups too.
+func (f faultyBackend) Features() host.Features {
+	features := host.FeaturesOf(f.backend)
+	features.Unsynced = f.wrap(features.Unsynced)
+	if copies := features.Copies; copies != nil {
+		features.Copies = func() host.Values { return f.wrap(copies()) }
+	}
+	return features
 }
 
-func (f faultyOrigin) Foreign(prefix string) (map[string][]byte, error) {
-	return f.origin.Foreign(prefix)
+func (f faultyBackend) wrap(values host.Values) host.Values {
+	if values == nil {
+		return nil
+	}
+	return faulty{values, f.fault}
 }

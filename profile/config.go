@@ -1,0 +1,79 @@
+package profile
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"maps"
+
+	"github.com/savekit/savekit/internal/engine"
+	"github.com/savekit/savekit/storage"
+)
+
+// Config describes a game whose saved state is a T.
+//
+// The callbacks run under no lock and, OnError aside, on the caller's
+// goroutine. A panic in one becomes an error.
+type Config[T any] struct {
+	// Key names the game, by the rule of [storage.CheckKey]. No two keys
+	// collide, even in one Storage.
+	Key string
+	// Version is the version of T's shape. Raise it when that changes.
+	Version int
+	// Serialize returns the state to save. It is encoded as by encoding/json,
+	// before the write returns.
+	Serialize func() (T, error)
+	// Deserialize is given a fresh, fully decoded value. An error rejects the
+	// save, and guards it.
+	Deserialize func(T) error
+
+	// The rest is optional.
+
+	// Migrate converts the data of an older version. It should change nothing
+	// else: Peek, Import and Restore call it too.
+	Migrate func(data json.RawMessage, from int) (T, error)
+	// Summary returns what a load menu shows, in at most 2 KiB.
+	Summary func() map[string]string
+	// Storage defaults to storage.New(Key). Its size limit does not apply: a
+	// state may be up to 64 MiB of JSON.
+	Storage *storage.Storage
+	// OnError hears of failures that a game would miss: a deferred write that
+	// failed, a kept copy or backup that was lost, and the first write that a
+	// guard refuses. It may be called on any goroutine. The default logs them.
+	OnError func(slot string, err error)
+	// NoBackups turns off all copies and recovery, for games that forbid going
+	// back.
+	NoBackups bool
+	// Secret signs saves. That deters casual cheating and is no security,
+	// since the secret ships with the game.
+	Secret string
+}
+
+// New fails for a bad Config only, never for bad storage. It refuses, by name,
+// any field of T that JSON would lose or could not read back.
+func New[T any](c Config[T]) (*Profile[T], error) {
+	if c.Serialize == nil || c.Deserialize == nil {
+		return nil, errors.New("profile: Config needs Serialize and Deserialize")
+	}
+	codec, err := newCodec(c)
+	if err != nil {
+		return nil, fmt.Errorf("profile: %w", err)
+	}
+	config := engine.Config{
+		Key: c.Key, Version: c.Version, Capture: codec.capture, CanMigrate: c.Migrate != nil,
+		Storage: c.Storage, NoBackups: c.NoBackups, Secret: c.Secret,
+		Log: func(err error) { log.Print("savekit: ", err) },
+	}
+	if c.OnError != nil {
+		config.OnError = func(slot string, err error) error { c.OnError(slot, err); return nil }
+	}
+	if c.Summary != nil {
+		config.Summary = func() (map[string]string, error) { return maps.Clone(c.Summary()), nil }
+	}
+	e, err := engine.Open(config)
+	if err != nil {
+		return nil, fmt.Errorf("profile: %w", err)
+	}
+	return &Profile[T]{e, codec}, nil
+}
