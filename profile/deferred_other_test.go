@@ -52,3 +52,19 @@ func TestADeferredWriteDoesNotWaitForTheDisk(t *testing.T) {
 	is.NoErr(g.Close())
 	g.Loads("a", 2)
 }
+
+func TestTheBackgroundStoreStopsAtClose(t *testing.T) {
+	is, store := setUp(t)
+	synctest.Test(t, func(t *testing.T) {
+		faulty, b := breakable(store)
+		g := start(t, faulty)
+		is.NoErr(g.At(1).WriteDeferred("a"))
+		synctest.Wait()
+		b.set(storagetest.Set, "", errInjected)
+		is.NoErr(g.At(2).WriteDeferred("a"))
+		fails(t, g.Close(), errInjected)
+		b.mend()
+		time.Sleep(time.Hour)
+		start(t, store).Loads("a", 1)
+	})
+}

@@ -28,16 +28,18 @@ func Platform(t *testing.T) *storage.Storage {
 		return storage.InDirectory(t.TempDir()).WithMaxBytes(1 << 30)
 	}
 	store := storage.New("test").WithMaxBytes(1 << 30)
-	empty := func() {
-		keys, err := store.Keys()
-		for _, key := range keys {
-			err = errors.Join(err, store.Remove(key))
-		}
-		is.New(t).NoErr(err)
-	}
-	empty()
-	t.Cleanup(empty)
+	Empty(t, store)
+	t.Cleanup(func() { Empty(t, store) })
 	return store
+}
+
+// Empty removes every value from a store.
+func Empty(t *testing.T, store *storage.Storage) {
+	keys, err := store.Keys()
+	for _, key := range keys {
+		err = errors.Join(err, store.Remove(key))
+	}
+	is.New(t).NoErr(err)
 }
 
 // Scarce makes profiles compress their saves in a store, as they do in a browser.
