@@ -7,7 +7,6 @@ ignore ./node_modules
 require (
 	github.com/adrg/xdg v0.5.3
 	github.com/go-json-experiment/json v1.27.2
-	github.com/goccy/go-json v0.12.0
 	github.com/gofrs/flock v0.13.2
 	github.com/hack-pad/safejs v0.1.1
 	github.com/klauspost/compress v1.21.0

@@ -21,8 +21,11 @@ type Config[T any] struct {
 	Key string
 	// Version is the version of T's shape. Raise it when that changes.
 	Version int
-	// Serialize returns the state to save. It is encoded as by encoding/json,
-	// before the write returns.
+	// State points to the game's state. A write reads it, and a read that
+	// succeeds replaces it. Set either State, or Serialize and Deserialize.
+	State *T
+	// Serialize returns the state to save. The game may change that again as
+	// soon as the write returns, even a deferred one.
 	Serialize func() (T, error)
 	// Deserialize is given a fresh, fully decoded value. An error rejects the
 	// save, and guards it.
@@ -30,8 +33,14 @@ type Config[T any] struct {
 
 	// The rest is optional.
 
-	// Migrate converts the data of an older version. It should change nothing
-	// else: Peek, Import and Restore call it too.
+	// Defaults returns a fresh state, for the fields that a save lacks, in T
+	// and in the structs that it holds or points to. What was saved always
+	// wins, whole: a zero stays zero, and a map gains no entries. So a field
+	// tagged omitempty or omitzero takes no default: it is zero when missing.
+	Defaults func() T
+	// Migrate converts the data of an older version, and its result is loaded
+	// as it is, without Defaults. It should change nothing else: Peek, Import
+	// and Restore call it too.
 	Migrate func(data json.RawMessage, from int) (T, error)
 	// Summary returns what a load menu shows, in at most 2 KiB.
 	Summary func() map[string]string
@@ -50,11 +59,14 @@ type Config[T any] struct {
 	Secret string
 }
 
-// New fails for a bad Config only, never for bad storage. It refuses, by name,
-// any field of T that JSON would lose or could not read back.
+// New fails for a bad Config only, never for bad storage. It names every
+// field of T that JSON would lose or could not read back.
 func New[T any](c Config[T]) (*Profile[T], error) {
-	if c.Serialize == nil || c.Deserialize == nil {
-		return nil, errors.New("profile: Config needs Serialize and Deserialize")
+	if c.State != nil && c.Serialize == nil && c.Deserialize == nil {
+		c.Serialize = func() (T, error) { return *c.State, nil }
+		c.Deserialize = func(state T) error { *c.State = state; return nil }
+	} else if c.State != nil || c.Serialize == nil || c.Deserialize == nil {
+		return nil, errors.New("profile: Config needs either State, or Serialize and Deserialize")
 	}
 	codec, err := newCodec(c)
 	if err != nil {

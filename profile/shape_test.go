@@ -44,6 +44,7 @@ type (
 	Left      struct{ ID int }
 	Right     struct{ ID int }
 	hidden    struct{ Shown int }
+	absent    struct{}
 	writeOnly int
 	mood      int
 	tag       string
@@ -53,6 +54,7 @@ type (
 	Loop      struct{ *Loop }
 )
 
+func (absent) MarshalJSON() ([]byte, error)       { return []byte("null"), nil }
 func (mood) MarshalJSON() ([]byte, error)         { return []byte(`"calm"`), nil }
 func (t tag) MarshalText() ([]byte, error)        { return []byte("#" + t), nil }
 func (t *tag) UnmarshalText(text []byte) error    { *t = tag(text[1:]); return nil }
@@ -102,10 +104,13 @@ func TestNewNamesAFieldThatJSONWouldLose(t *testing.T) {
 func survives[T any](t *testing.T, want T) {
 	t.Helper()
 	p, value := holding(t, storage.InMemory(), want)
-	err := p.Write("a")
-	*value = *new(T)
-	if err = errors.Join(err, errOf(p.Read("a"))); err != nil || !reflect.DeepEqual(*value, want) {
-		t.Errorf("got %#v, %v; want %#v", *value, err, want)
+	err := errors.Join(p.Write("now"), p.WriteDeferred("later"))
+	for _, slot := range []string{"now", "later"} {
+		*value = *new(T)
+		loaded, readErr := p.Read(slot)
+		if err := errors.Join(err, readErr); err != nil || !reflect.DeepEqual(*value, want) || loaded.Dropped != nil {
+			t.Errorf("%s: got %#v, %v, dropping %q; want %#v", slot, *value, err, loaded.Dropped, want)
+		}
 	}
 }
 
@@ -129,6 +134,7 @@ func TestWhatNewAcceptsSurvives(t *testing.T) {
 	survives(t, json.RawMessage(`{"seed":9007199254740993}`))
 	survives(t, []byte{0, 0xFF})
 	survives(t, map[string]int(nil))
+	survives(t, []byte(nil))
 	survives(t, "text")
 	survives(t, []float32{math.MaxFloat32, -math.MaxFloat32, math.SmallestNonzeroFloat32})
 	survives(t, []float32{7.038531e-26}) // Parsing it as a float64 first rounds it wrongly.
@@ -142,10 +148,14 @@ func TestLargeIntegersSurviveInAnEmptyInterface(t *testing.T) {
 	survives(t, map[string]boxed{"a": {values[0]}})
 }
 
-func refused[T any](t *testing.T, value T, words string) {
+func refused[T any](t *testing.T, value T, words ...string) {
 	t.Helper()
-	p, _ := holding(t, storage.InMemory(), value)
-	fails(t, p.Write("a"), profile.ErrSerialize, words)
+	p, _ := holding(t, storage.InMemory(), value, func(c *profile.Config[T]) { c.OnError = func(string, error) {} })
+	fails(t, p.Write("a"), profile.ErrSerialize, words...)
+	fails(t, p.WriteDeferred("a"), profile.ErrSerialize, words...)
+	if exists, err := p.Exists("a"); exists || err != nil {
+		t.Errorf("after the refusals the slot exists: %v, %v", exists, err)
+	}
 }
 
 func TestACycleInALargeStateIsRefusedInLittleMemory(t *testing.T) {
@@ -176,6 +186,7 @@ func TestAStateThatCouldNotBeLoadedIsNotSaved(t *testing.T) {
 	refused(t, chain(513), "512 levels")
 	refused(t, chain(20000), "nests")
 	refused(t, chain(0), "nil")
+	refused(t, absent{}, "nil")
 
 	ring, self, slice := &node{}, map[string]any{}, []any{nil}
 	ring.Next, self["self"], slice[0] = ring, self, slice
