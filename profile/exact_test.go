@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"net/netip"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -243,6 +244,16 @@ func TestAValueThatWouldChangeIsRefusedByPath(t *testing.T) {
 	refused(t, map[landmark]int{{}: 1, {roundabout}: 2}, "duplicate")
 }
 
+func TestTextThatGoesBadBetweenSavesIsRefused(t *testing.T) {
+	line := strings.Repeat("é", 40)
+	p, lines := holding(t, storage.InMemory(), []string{line, line})
+	is.New(t).NoErr(p.WriteDeferred("a"))
+	(*lines)[1] = line[:79] + "!" // As long as before, and cut through a letter.
+	for range 2 {
+		fails(t, p.WriteDeferred("a"), profile.ErrSerialize, "state[1]", "UTF-8")
+	}
+}
+
 type nested int
 
 func (n nested) MarshalJSON() ([]byte, error) {
@@ -288,6 +299,7 @@ func TestSharingThatMultipliesIsTooLarge(t *testing.T) {
 	fails(t, p.Write("a"), storage.ErrTooLarge, "state.")
 	fails(t, p.WriteDeferred("a"), storage.ErrTooLarge, "state.")
 	refused(t, lists, "64 MiB")
+	refused(t, slices.Repeat([]string{strings.Repeat("x", 1<<20)}, 1<<16), "64 MiB")
 }
 
 func TestALargeStateMayShareItsParts(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"io"
 	"reflect"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 )
@@ -22,12 +23,13 @@ import (
 type Codec struct {
 	plan   *plan
 	survey *survey
+	texts  atomic.Pointer[knownTexts] // Nil while a walk has them.
 }
 
 // New fails if JSON would lose part of a t, or could not read it back. The
 // error names every such field.
 func New(t reflect.Type) (*Codec, error) {
-	c := &Codec{planOf(t), planOf(reflect.PointerTo(t)).survey()}
+	c := &Codec{plan: planOf(t), survey: planOf(reflect.PointerTo(t)).survey()}
 	if len(c.survey.problems) > 0 {
 		name := cmp.Or(t.Name(), "state")
 		return nil, errors.New(name + strings.Join(c.survey.problems, "\n"+name))
@@ -44,7 +46,11 @@ func (c *Codec) warm() {
 			_ = json.Unmarshal([]byte("{}"), reflect.New(p.Type).Interface(), lenient)
 		}
 	}
-	sample := &struct{ Values []any }{[]any{"é", 0.5, []int{1}, map[string]int{"": 1}, map[int]bool{1: true}}}
+	type part struct {
+		Text  string
+		Parts []*part
+	}
+	sample := &[]any{part{"é", []*part{{}}}, []float64{0.5}, make([]int, 16), map[string]int{"": 1}, map[int]bool{1: true}}
 	_, _ = walk{copying: true}.through(sample)
 	_ = json.MarshalWrite(io.Discard, sample, writing)
 }
@@ -70,7 +76,7 @@ func (c *Codec) Capture(state any, later bool) (func(io.Writer) error, error) {
 	var found findings
 	if later || c.survey.needsWalk {
 		var err error
-		if found, err = (walk{copying: later && !c.survey.methods}).through(state); err != nil {
+		if found, err = c.walk(state, later && !c.survey.methods); err != nil {
 			return nil, err
 		}
 	}
@@ -83,6 +89,14 @@ func (c *Codec) Capture(state any, later bool) (func(io.Writer) error, error) {
 		return nil, err
 	}
 	return text.replay, nil
+}
+
+func (c *Codec) walk(state any, copying bool) (findings, error) {
+	texts := cmp.Or(c.texts.Swap(nil), new(knownTexts))
+	found, err := walk{copying: copying, texts: texts}.through(state)
+	texts.rewind()
+	c.texts.Store(texts)
+	return found, err
 }
 
 // Decode reads data into state, a pointer to a zero value of the codec's type,

@@ -26,7 +26,7 @@ type outline map[string]outline
 
 func readOutline(dec *jsontext.Decoder, p *plan, outer []*plan) outline {
 	if p = p.takesDefaults(outer); p == nil || dec.PeekKind() != '{' {
-		_ = dec.SkipValue()
+		skip(dec)
 		return nil
 	}
 	saved := outline{}
@@ -34,7 +34,7 @@ func readOutline(dec *jsontext.Decoder, p *plan, outer []*plan) outline {
 		if m := p.memberNamed(name); m != nil {
 			saved[m.name] = readOutline(dec, m.plan, append(outer, p))
 		} else {
-			_ = dec.SkipValue()
+			skip(dec)
 		}
 	})
 	return saved

@@ -25,6 +25,8 @@ func newDecoder(data []byte) *jsontext.Decoder {
 	return jsontext.NewDecoder(bytes.NewBuffer(data), lenient)
 }
 
+func skip(dec *jsontext.Decoder) { _, _ = dec.ReadValue() } // It is quicker than SkipValue.
+
 // eachPart calls read for each element of the array or object that comes next,
 // with its name if it has one. read must consume the element.
 func eachPart(dec *jsontext.Decoder, read func(name string)) {
@@ -66,7 +68,7 @@ func (s *search) visit(p *plan, path []byte) {
 	next := s.PeekKind()
 	switch {
 	case p.hasMethods(), next != '{' && next != '[':
-		_ = s.SkipValue()
+		skip(s.Decoder)
 	case p.kind == reflect.Pointer:
 		s.visit(p.elem(), path)
 	case p.kind == reflect.Struct:
@@ -80,7 +82,7 @@ func (s *search) visit(p *plan, path []byte) {
 			s.visit(p.elem(), append(path, "[]"...))
 		})
 	default:
-		_ = s.SkipValue()
+		skip(s.Decoder)
 	}
 }
 
@@ -91,7 +93,7 @@ func (s *search) visitMembers(p *plan, path []byte) {
 		m := p.memberNamed(name)
 		if m == nil {
 			s.drop(append(path, name...))
-			_ = s.SkipValue()
+			skip(s.Decoder)
 			return
 		}
 		if earlier, ok := filledBy[m]; ok { // Such as "hp" and "HP", where the type has one of them.

@@ -86,7 +86,7 @@ func (f *field) problem() string {
 	for _, option := range tag[1:] {
 		// json/v2 acts on more options than encoding/json does, and on one with a stray ending.
 		word := option[:len(option)-len(strings.TrimLeftFunc(option, inWord))]
-		if slices.Contains([]string{"embed", "format", "case"}, word) ||
+		if slices.Contains([]string{"embed", "format", "case"}, word) && option != "case:ignore" ||
 			slices.Contains([]string{"omitempty", "omitzero", "string"}, word) && word != option {
 			return fmt.Sprintf("has the option %q in its tag, which JSON ignores: remove it", option)
 		}

@@ -31,8 +31,8 @@ var (
 	errTooLarge = fmt.Errorf("%w: its JSON would be over %d MiB, with a copy for each use of what is shared", storage.ErrTooLarge, format.MaxData>>20)
 )
 
-func tooDeep() *flaw  { return flawed("ends the save: %w", errTooDeep) }
-func tooLarge() *flaw { return flawed("ends the save: %w", errTooLarge) }
+func tooDeep() *flaw  { return flawed("is past the limit: %w", errTooDeep) }
+func tooLarge() *flaw { return flawed("is past the limit: %w", errTooLarge) }
 
 func (f *flaw) in(text string) *flaw {
 	f.steps = append(f.steps, step{text: text})

@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"maps"
 	"reflect"
 
 	"github.com/savekit/savekit/internal/format"
@@ -27,9 +26,6 @@ const largeState, largePart = format.MaxData / 16, 16 << 10
 
 // follow walks through what v refers to, which is not nil.
 func (w *walk) follow(p *plan, v reflect.Value, depth int) (f *flaw) {
-	if p.kind == reflect.Interface {
-		return w.visitInterface(v, depth)
-	}
 	to, before := reference{p, v.Pointer(), 0, depth}, w.size
 	if p.kind != reflect.Pointer {
 		to.length = v.Len()
@@ -118,74 +114,4 @@ func (w *walk) copySlice(v reflect.Value) {
 		reflect.Copy(private, v)
 		v.Set(private)
 	}
-}
-
-func (w *walk) visitInterface(v reflect.Value, depth int) *flaw {
-	held := v.Elem()
-	p := planOf(held.Type())
-	if problems := p.survey().problems; len(problems) > 0 {
-		return flawed("holds a value that cannot be saved: %s%s", p, problems[0])
-	}
-	if w.size += p.size; !p.custom && (p.kind <= reflect.Float64 || p.kind == reflect.String) {
-		return w.visit(p, held, depth) // Nothing can change it.
-	}
-	held = clone(held).Elem()
-	f := w.visit(p, held, depth)
-	if w.copying {
-		v.Set(held)
-	}
-	return f
-}
-
-func (w *walk) visitMap(p *plan, v reflect.Value, depth int) *flaw {
-	elem := p.elem()
-	if f := w.count(v.Len(), len(`"":,`)+elem.size); f != nil {
-		return f
-	}
-	switch m := v.Interface().(type) { // The commonest maps are several times quicker without reflection.
-	case map[string]float64:
-		return visitPlainMap(w, v, m, (*walk).checkFloat)
-	case map[string]string:
-		return visitPlainMap(w, v, m, (*walk).checkText)
-	case map[string]int:
-		return visitPlainMap(w, v, m, nil)
-	case map[string]bool:
-		return visitPlainMap(w, v, m, nil)
-	}
-	entries := reflect.ValueOf(v.Interface()).MapRange() // Not v.MapRange, which would follow v to the copy.
-	if w.copying {
-		v.Set(reflect.MakeMapWithSize(p.Type, v.Len()))
-	}
-	key, value, textKeys := reflect.New(p.key.Type).Elem(), reflect.New(elem.Type).Elem(), p.key.hasTextMethods()
-	for entries.Next() {
-		key.SetIterKey(entries)
-		value.SetIterValue(entries)
-		if f := w.checkKey(key, textKeys); f != nil {
-			return f.ofKey()
-		}
-		if f := w.visit(elem, value, depth); f != nil {
-			return f.at(key.Interface())
-		}
-		if w.copying {
-			v.SetMapIndex(key, value)
-		}
-	}
-	return nil
-}
-
-func visitPlainMap[V any](w *walk, v reflect.Value, m map[string]V, check func(*walk, V) *flaw) *flaw {
-	for key, value := range m {
-		if f := w.checkText(key); f != nil {
-			return f.ofKey()
-		}
-		if check != nil {
-			if f := check(w, value); f != nil {
-				return f.at(key)
-			}
-		}
-	}
-	if w.copying {
-		v.Set(reflect.ValueOf(maps.Clone(m)))
-	}
-	return nil
 }

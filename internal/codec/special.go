@@ -56,37 +56,38 @@ func (p *plan) mayBorrowAppendText() bool {
 	return false
 }
 
-func (w *walk) visitOwnKind(p *plan, v reflect.Value, depth int) *flaw {
-	switch p.kind {
-	case kindTime:
-		t := v.Addr().Interface().(*time.Time)
-		if hasOddZone(t) {
-			w.respell, t = true, new(t.UTC())
-		}
-		if year := t.Year(); year < 0 || year > 9999 {
-			return flawed("is in the year %d, which JSON cannot hold", year)
-		}
-		return nil
-	case kindNumber:
-		w.respell = true
-		if text := jsontext.Value(v.String()); len(text) > 0 && !isNumber(text) {
-			return flawed("is %.40q, which is not a number", v.String())
-		}
-		return nil
-	case kindRaw:
-		// The depth comes first, since IsValid recurses and can overflow a browser's stack.
-		if !v.IsNil() && !(&gauge{depth: depth}).fits(v.Bytes()) {
-			return tooDeep()
-		}
-		if !v.IsNil() && !jsontext.Value(v.Bytes()).IsValid(jsontext.AllowDuplicateNames(true)) {
-			return flawed("is not valid JSON in UTF-8")
-		}
-	default:
-		if f := w.count(v.Len()/3, 4); f != nil { // Base64.
-			return f
-		}
+func (w *walk) visitBytes(v reflect.Value, size int) *flaw {
+	f := w.count(1, size)
+	if f == nil {
+		w.copySlice(v)
 	}
-	w.copySlice(v)
+	return f
+}
+
+func (w *walk) visitRaw(v reflect.Value, depth int) *flaw {
+	switch text := jsontext.Value(v.Bytes()); {
+	case !(&gauge{depth: depth}).fits(text): // First, since IsValid recurses and can overflow a browser's stack.
+		return tooDeep()
+	case text != nil && !text.IsValid(jsontext.AllowDuplicateNames(true)):
+		return flawed("is not valid JSON in UTF-8")
+	}
+	return w.visitBytes(v, v.Len())
+}
+
+func (w *walk) checkNumber(text string) *flaw {
+	if w.respell = true; text != "" && !isNumber(jsontext.Value(text)) {
+		return flawed("is %.40q, which is not a number", text)
+	}
+	return nil
+}
+
+func (w *walk) checkTime(t *time.Time) *flaw {
+	if hasOddZone(t) {
+		w.respell, t = true, new(t.UTC())
+	}
+	if year := t.Year(); year < 0 || year > 9999 {
+		return flawed("is in the year %d, which JSON cannot hold", year)
+	}
 	return nil
 }
 

@@ -1,9 +1,10 @@
 package codec
 
 import (
+	"cmp"
 	"math"
 	"reflect"
-	"unicode/utf8"
+	"time"
 
 	"github.com/savekit/savekit/internal/format"
 )
@@ -14,9 +15,10 @@ import (
 type walk struct {
 	findings
 	copying bool
-	blaming bool // Encoding has failed, so the game's methods are called to see which.
-	size    int  // No more than the bytes of JSON so far.
-	hops    int  // How many references lead to here.
+	blaming bool        // Encoding has failed, so the game's methods are called to see which.
+	size    int         // No more than the bytes of JSON so far.
+	hops    int         // How many references lead to here.
+	texts   *knownTexts // It may be nil.
 	large   map[reference]walked
 }
 
@@ -31,12 +33,7 @@ type findings struct {
 func (w walk) through(state any) (findings, error) {
 	v := reflect.ValueOf(state).Elem()
 	p := planOf(v.Type())
-	w.size = p.size
-	f := w.visit(p, v, 0)
-	if f == nil && w.size > format.MaxData {
-		f = tooLarge()
-	}
-	if f != nil {
+	if f := cmp.Or(w.count(1, p.size), w.visit(p, v, 0)); f != nil {
 		return findings{}, f.asError()
 	}
 	return w.findings, nil
@@ -48,7 +45,7 @@ func (w *walk) visit(p *plan, v reflect.Value, depth int) *flaw {
 	if depth+p.levels > format.MaxDepth {
 		return tooDeep()
 	}
-	if p.custom && p.hasMethods() {
+	if p.hasMethods() {
 		return w.visitCustom(p, v, depth)
 	}
 	return w.visitKind(p, v, depth)
@@ -64,19 +61,34 @@ func (w *walk) visitKind(p *plan, v reflect.Value, depth int) *flaw {
 		return w.visitFields(p, v, depth)
 	case reflect.Array:
 		return w.visitElements(p.elem(), v, depth+1)
-	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface:
+	case reflect.Interface:
+		private, f := w.visitAny(v.Interface(), depth)
+		if private != nil {
+			v.Set(reflect.ValueOf(private))
+		}
+		return f
+	case reflect.Pointer, reflect.Slice, reflect.Map:
 		if v.IsNil() {
 			return nil
 		}
 		return w.follow(p, v, depth)
-	case kindTime, kindRaw, kindNumber, kindBytes:
-		return w.visitOwnKind(p, v, depth)
+	case kindBytes:
+		return w.visitBytes(v, v.Len()+v.Len()/3) // Base64.
+	case kindRaw:
+		return w.visitRaw(v, depth)
+	case kindNumber:
+		return w.checkNumber(v.String())
+	case kindTime:
+		return w.checkTime(v.Addr().Interface().(*time.Time))
 	}
 	return nil
 }
 
 func (w *walk) checkText(text string) *flaw {
-	if w.size += len(text); !utf8.ValidString(text) {
+	if w.size += len(text); w.size > format.MaxData {
+		return tooLarge()
+	}
+	if !w.texts.valid(text, w.size) {
 		return flawed("is %.40q, which is not UTF-8: use a []byte for binary data", text)
 	}
 	return nil
@@ -100,10 +112,9 @@ func (w *walk) visitFields(p *plan, v reflect.Value, depth int) *flaw {
 		}
 		value := v.Field(f.index)
 		if f.omits() {
-			w.methods = w.methods || f.asksIsZero && f.asksGame()
+			w.methods = w.methods || f.asksGame()
 			if f.omitted(value) {
 				if !f.missed(value) {
-					w.methods = w.methods || f.custom
 					continue
 				}
 				w.respell = true
