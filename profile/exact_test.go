@@ -299,7 +299,7 @@ func TestSharingThatMultipliesIsTooLarge(t *testing.T) {
 	fails(t, p.Write("a"), storage.ErrTooLarge, "state.")
 	fails(t, p.WriteDeferred("a"), storage.ErrTooLarge, "state.")
 	refused(t, lists, "64 MiB")
-	refused(t, slices.Repeat([]string{strings.Repeat("x", 1<<20)}, 1<<16), "64 MiB")
+	refused(t, slices.Repeat([]string{strings.Repeat("x", 1<<20)}, 65), "64 MiB")
 }
 
 func TestALargeStateMayShareItsParts(t *testing.T) {

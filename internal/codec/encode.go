@@ -22,7 +22,7 @@ var writing = json.JoinOptions(v1.DefaultOptionsV1(), jsontext.AllowInvalidUTF8(
 var errNil = errors.New("the state is nil")
 
 func (c *Codec) encode(w io.Writer, state any, found findings) error {
-	out := &pieces{to: w, refuseNull: !c.allowsNull()}
+	out := &pieces{to: w, allowsNull: c.allowsNull()}
 	if found.methods { // The walk could not see into what they give.
 		out.gauge = new(gauge)
 	}
@@ -38,21 +38,25 @@ func (c *Codec) encode(w io.Writer, state any, found findings) error {
 	return cmp.Or(flaw, err)
 }
 
-// pieces passes JSON on in pieces small enough for a browser to draw between them.
+// pieces passes JSON on in pieces small enough for a browser to draw between
+// them, and stops at JSON that could not be loaded.
 type pieces struct {
 	to         io.Writer
 	gauge      *gauge // If not nil, it checks the depth.
-	refuseNull bool   // Until the first piece has come.
+	allowsNull bool
+	size       int
 	err        error
 }
 
 func (p *pieces) Write(text []byte) (int, error) {
-	if p.gauge != nil && !p.gauge.fits(text) {
+	switch p.size += len(text); {
+	case p.size > format.MaxData:
+		p.err = errTooLarge
+	case p.gauge != nil && !p.gauge.fits(text):
 		p.err = errTooDeep
-	} else if p.refuseNull && string(text) == "null" {
+	case p.size == len(text) && string(text) == "null" && !p.allowsNull:
 		p.err = errNil
 	}
-	p.refuseNull = false
 	for piece := range slices.Chunk(text, 32<<10) {
 		if p.err == nil {
 			_, p.err = p.to.Write(piece)
@@ -88,21 +92,15 @@ func (g *gauge) fits(text []byte) bool {
 }
 
 // A recording keeps what is written to it, without the spare room of a growing buffer.
-type recording struct {
-	pieces [][]byte
-	size   int
-}
+type recording [][]byte
 
 func (r *recording) Write(piece []byte) (int, error) {
-	if r.size += len(piece); r.size > format.MaxData {
-		return 0, errTooLarge
-	}
-	r.pieces = append(r.pieces, bytes.Clone(piece))
+	*r = append(*r, bytes.Clone(piece))
 	return len(piece), nil
 }
 
-func (r *recording) replay(w io.Writer) error {
-	for _, piece := range r.pieces {
+func (r recording) replay(w io.Writer) error {
+	for _, piece := range r {
 		if _, err := w.Write(piece); err != nil {
 			return err
 		}
