@@ -34,7 +34,7 @@ gives(
       const name = '\uFEFF<b>勇者🐉\0';
       const g = game({ summary: () => ({ ['__proto__']: name, gems: 5 }) });
       const state = (g.state = { text: `${name}\ud800\uFFFD`.repeat(repeats) });
-      kit.writeSave(g.p, name);
+      (repeats > 1 ? kit.writeSaveDeferred : kit.writeSave)(g.p, name);
       const [info] = kit.listSaves(g.p);
       const imported = kit.importSave(g.p, 'copy', kit.exportSave(g.p, name).code).ok && kit.readSave(g.p, 'copy').ok;
       return [info.name === name, info.summary['__proto__'] === name, info.summary.gems, imported, g.state !== state && g.state.text === state.text];
@@ -45,12 +45,13 @@ gives(
 gives(
   'each bad save has its reason, and is guarded',
   () =>
-    ['{', '[]', '{"version":2,"timestamp":1,"data":1}', '{"version":1,"timestamp":1,"data":1}'].map((text) => {
-      localStorage.setItem('savekit:cave:cave.default.save', text);
-      const g = game({ secret: 's' });
+    ['{', '[]', '{"version":2,"timestamp":1,"data":1}', '{"version":1,"timestamp":1,"data":1}'].map((text, i) => {
+      const key = `savekit:game${i}:game${i}.default.save`;
+      localStorage.setItem(key, text);
+      const g = game({ key: `game${i}`, secret: 's' });
       const { reason, error } = kit.readSave(g.p);
       const refused = g.save(1);
-      const intact = localStorage.getItem('savekit:cave:cave.default.save') === text;
+      const intact = localStorage.getItem(key) === text;
       return [reason, error instanceof Error, refused.reason, refused.guard, intact, g.heard, kit.replaceSave(g.p).ok];
     }),
   ['parse_error', 'corrupt', 'version_unsupported', 'tampered'].map((reason) => [reason, true, 'guarded', 'rejected', true, [['default', 'guarded']], true]),
@@ -71,14 +72,52 @@ gives(
   [
     [true, true],
     { ok: true, slot: 'default', recovered: true, skipped: ['lost'] },
-    { level: 101 },
+    { level: 102 },
     { ok: true },
-    ['1,true,', '0,true,true'],
+    ['1,true,', '1,,', '0,true,true'],
     { ok: true },
     'conflict',
-    { level: 101 },
+    { level: 102 },
     'not_found',
   ],
+);
+
+gives(
+  'case: a save vanishes, is rolled back, or is edited by hand',
+  () => {
+    const key = 'savekit:cave:cave.default.save';
+    const g = game();
+    g.save(1);
+    const first = localStorage.getItem(key);
+    [g.save(2), g.save(3), localStorage.removeItem(key)];
+    const results = [kit.readSave(g.p), g.state];
+
+    localStorage.setItem(key, first);
+    const { ahead } = kit.readSave(g.p);
+    results.push(g.state);
+    [4, 5, 6, 7].forEach((level) => g.save(level));
+    results.push(kit.restoreBackup(g.p, 'default', ahead).ok, kit.readSave(g.p), g.state);
+
+    const { checksum, ...edited } = { ...JSON.parse(localStorage.getItem(key)), data: { level: 99 } };
+    localStorage.setItem(key, JSON.stringify({ ...edited, checksum }));
+    results.push(kit.readSave(g.p).recovered, g.heard);
+    localStorage.setItem(key, JSON.stringify(edited, null, 2));
+    return [...results, kit.readSave(g.p), g.state];
+  },
+  [
+    ...[{ ok: true, slot: 'default', recovered: true }, { level: 3 }, { level: 1 }],
+    ...[true, { ok: true, slot: 'default' }, { level: 3 }],
+    ...[true, [['default', 'corrupt']], { ok: true, slot: 'default' }, { level: 99 }],
+  ],
+);
+
+gives(
+  "a programmer's mistake is not blamed on storage, and the module publishes nothing private",
+  () => {
+    console.error = () => {};
+    return [kit.writeSave({}).reason, savekit.save(99).reason, savekit.open({}).reason, Object.keys(savekit).filter((name) => /doubt/.test(name))];
+  },
+  ['invalid_call', 'invalid_call', 'invalid_call', []],
 );
 
 gives(
@@ -269,7 +308,7 @@ gives(
 
     let g = game({ secret: 'sé' });
     const results = [g.heard.toSorted(), kit.listSaves(g.p).map((info) => info.name), kit.readSaveLatest(g.p), g.state.note === state.note];
-    results.push(['cheat', 'torn'].map((slot) => [g.save(1, slot).reason, kit.readSave(g.p, slot).reason, kit.exportSave(g.p, slot).ok]));
+    results.push(['cheat', 'torn'].map((slot) => [kit.readSave(g.p, slot).reason, g.save(1, slot).reason, kit.exportSave(g.p, slot).ok]));
     results.push(kit.replaceSave(g.p, 'cheat').ok, kit.deleteSave(g.p, 'torn'), kit.deleteSave(g.p, 'old'));
     g = game({ secret: 'sé' });
     const untouched = Object.entries(entries).every(([slot, text]) => localStorage.getItem(`zxkit:cave:${slot}`) === text);
@@ -280,7 +319,7 @@ gives(
     ['new: 2', 'old', 'cheat', 'torn'],
     { ok: true, slot: 'new: 2', skipped: ['torn'] },
     true,
-    [['guarded', 'tampered', true], ['guarded', 'parse_error', true]],
+    [['tampered', 'guarded', true], ['parse_error', 'guarded', true]],
     ...[true, true, true, ['cheat', 'new: 2'], [], true],
   ],
 );

@@ -56,13 +56,13 @@ pageTest('case: in a sandboxed frame the game runs, and every call says disabled
   });
   assert.deepEqual(reasons, Array(10).fill('disabled'));
   assert.deepEqual(answers, [false, false, []]);
-  assert.deepEqual(heard, ['default', 'b', 'default', 'default', ''].map((slot) => [slot, 'disabled']));
+  assert.deepEqual(heard, ['b', 'default', 'default', ''].map((slot) => [slot, 'disabled']));
 });
 
 pageTest('case: other games have filled the origin', async ({ openKit }) => {
   const page = await openKit();
   await page.evaluate(() => {
-    game().save(1);
+    game({ noBackups: true }).save(1);
     localStorage.setItem('zxkit:late:a', '{"version":1,"timestamp":1,"data":{"level":8}}');
   });
   const foreign = await page.evaluate(fillOrigin);

@@ -134,26 +134,33 @@ pageTest('a save moves by text and by file, and a bad code changes nothing', asy
   assert.equal(await text(page, '#hero'), 'Zoë 🐉');
 });
 
-pageTest('each kind of damage is recovered, and a backup can be restored', async ({ open }) => {
+pageTest('after three floors, each kind of damage loses nothing, and a backup can be restored', async ({ open }) => {
   const page = await newGame(await openDemo(open));
+  const progress = async () => [await text(page, '#depth'), await text(page, '#gems')];
+  for (let floor = 0; floor < 3; floor++) for (const goal of ['gem', 'stairs']) await visit(page, goal);
+  const reached = await progress();
+  assert.ok(reached[0] === '4' && reached[1] >= 3);
   for (const damage of ['Fill with zeros', 'Cut short', 'Change a digit']) {
     await press(page, damage);
     await shows(page, '#slots', 'Damaged');
     await picture(page, 'ruined');
+    await page.reload();
     await press(page, 'Continue');
     await notice(page, 'Your save was recovered');
+    assert.deepEqual(await progress(), reached);
   }
   await visit(page, 'gem');
   await press(page, 'Backups');
   await picture(page, 'backups');
   await press(page, 'Restore');
-  await shows(page, '#gems', '0');
+  assert.deepEqual(await progress(), reached);
 });
 
 pageTest('a damaged slot that is passed over can be recovered', async ({ open }) => {
   const page = await newGame(await openDemo(open));
   await saveAs(page, 'manual');
-  await press(page, 'Cut short');
+  await page.evaluate((key) => localStorage.setItem(key, 'garbage'), AUTO);
+  await press(page, 'Title screen');
   await press(page, 'Continue');
   await notice(page, 'A damaged save was passed over');
   await press(page, 'Try to recover it');
@@ -194,7 +201,8 @@ pageTest('another tab has saved', async ({ open }) => {
 
 pageTest('storage is full', async ({ open }) => {
   const page = await newGame(await openDemo(open));
-  await saveAs(page, 'a spare one');
+  await saveAs(page, 'a spare one'.repeat(18));
+  await page.evaluate(() => Object.keys(localStorage).filter((key) => key.endsWith('.copy')).forEach((key) => localStorage.removeItem(key)));
   await page.evaluate(fillOrigin);
   await saveAs(page, 'new');
   await notice(page, 'Storage is full');

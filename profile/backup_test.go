@@ -4,8 +4,6 @@ import (
 	"errors"
 	"strings"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/matryer/is"
 
@@ -15,23 +13,6 @@ import (
 	"github.com/savekit/savekit/storage"
 	"github.com/savekit/savekit/storage/storagetest"
 )
-
-func TestRoutineBackupsAreTheRunsStartAndARecentOne(t *testing.T) {
-	is, store := setUp(t)
-	synctest.Test(t, func(t *testing.T) {
-		start(t, store).Saves("a", 1)
-		g := start(t, store)
-		g.Loads("a", 1)
-		g.Saves("a", 2, 3, 4)
-		time.Sleep(5*time.Minute - time.Second)
-		is.Equal(g.Saves("a", 5).BackedUp("a"), []int{2, 1})
-		time.Sleep(time.Second)
-		is.Equal(g.Saves("a", 6, 7).BackedUp("a"), []int{5, 1})
-	})
-	for key := range testkit.Contents(t, store) {
-		is.True(strings.HasSuffix(key, ".save"))
-	}
-}
 
 func TestUnusualWritesKeepWhatTheyOverwrite(t *testing.T) {
 	for name, overwrite := range map[string]func(*storage.Storage) error{
@@ -43,6 +24,14 @@ func TestUnusualWritesKeepWhatTheyOverwrite(t *testing.T) {
 		"Restore": func(s *storage.Storage) error {
 			backups, err := start(t, s).Backups("a")
 			return errors.Join(err, start(t, s).Restore("a", backups[0].ID))
+		},
+		"another slot read": func(s *storage.Storage) error {
+			g := start(t, s).Saves("options", 5)
+			return errors.Join(errOf(g.Read("a")), errOf(g.Read("options")), g.Write("a"))
+		},
+		"a new game in another slot": func(s *storage.Storage) error {
+			g := start(t, s)
+			return errors.Join(errOf(g.Read("a")), g.At(0).Replace("b"), g.Write("a"))
 		},
 		"migration": func(s *storage.Storage) error {
 			g := start(t, s, version(2), migrating)
@@ -59,18 +48,20 @@ func TestUnusualWritesKeepWhatTheyOverwrite(t *testing.T) {
 				is.NoErr(errOf(g.Read("a")))
 				g.Saves("a", 7, 8)
 			}
-			is.Equal(get(t, store, "a.kept-1"), precious)
+			copyOf(t, store, precious)
+			is.Equal(kept(t, start(t, store), "a")[len(kept(t, start(t, store), "a"))-1], 2)
 		})
 	}
 }
 
-func TestKeptCopiesAreBounded(t *testing.T) {
+func TestOrdinaryPlayKeepsNothing(t *testing.T) {
 	is, store := setUp(t)
-	g := start(t, store)
-	for level := 1; level <= 13; level++ {
-		is.NoErr(g.At(level).Replace("a"))
+	start(t, store).Saves("a", 1)
+	for level := 1; level < 6; level++ {
+		g := start(t, store)
+		is.Equal(g.Loads("a", level).Ahead, "")
+		is.Equal(len(kept(t, g.Saves("a", 0, level+1), "a")), 0)
 	}
-	is.Equal(g.BackedUp("a"), []int{12, 11, 10, 9, 8})
 }
 
 func TestRestoreMakesTheLatestSaveAndGuardsIt(t *testing.T) {
@@ -88,29 +79,72 @@ func TestRestoreMakesTheLatestSaveAndGuardsIt(t *testing.T) {
 	g.Saves("a", 4)
 }
 
-func TestRecoverySkipsBadBackupsButNeverATooNewOne(t *testing.T) {
+func TestABadCopyBlocksNothingAndIsNeverLoaded(t *testing.T) {
+	elsewhere := storage.InMemory()
+	start(t, elsewhere).Saves("a", 66)
+	start(t, elsewhere, func(c *config) { c.Key = "mine" }).Saves("a", 66)
+	for name, text := range map[string]string{
+		"damaged": "garbage", "in a future format": `{"savekit":2}`,
+		"another save": get(t, elsewhere, "a"), "another game's": testkit.Contents(t, elsewhere)["mine.a.save"],
+	} {
+		t.Run(name, func(t *testing.T) {
+			is, store := setUp(t)
+			start(t, store).Saves("a", 1, 2)
+			is.NoErr(testkit.History(store).Save(copyOf(t, store, get(t, store, "a")), text))
+			put(t, store, "a", "")
+			g := start(t, store)
+			backups, err := g.Backups("a")
+			is.NoErr(err)
+			is.True(len(backups) == 2 && g.Restore("a", backups[1].ID) != nil)
+			is.True(g.Loads("a", 1).Recovered)
+			g.Saves("a", 3).Loads("a", 3)
+		})
+	}
+}
+
+func TestMisnamedCopiesAreNeverLoaded(t *testing.T) {
+	is, store := setUp(t)
+	start(t, store).Saves("a", 1).Saves("b", 66)
+	text := get(t, store, "b")
+	for _, k := range []string{
+		strings.Replace(copyOf(t, store, text), "cave.b.", "cave.a.", 1), "cave.a.copy", "cave.a..copy", "cave.a.s-1.copy",
+		"cave.a.x-1-1-1-1-1.copy", "cave.a.s-zzzzzzzzzzzz-1-1-1-1.copy", "cave.a.s-zzzzzzzzz-1-1-1-1.copy", "cave.c.s-1-1-1-1-1.copy",
+	} {
+		is.NoErr(testkit.History(store).Save(k, text))
+	}
+	is.NoErr(store.Remove(key("a")))
+	g := start(t, store)
+	is.Equal(names(t, g), []string{"b", "a"})
+	is.True(g.Loads("a", 1).Recovered)
+	g.Saves("a", 2).Saves("c", 3)
+	put(t, store, "a", "")
+	g.Loads("a", 2)
+}
+
+func TestACopyFromANewerVersionIsPassedOverAndKept(t *testing.T) {
 	is, store := setUp(t)
 	start(t, store).Saves("a", 1)
 	start(t, store, version(2)).Saves("a", 2, 3)
 	put(t, store, "a", "")
-	fails(t, errOf(start(t, store).Read("a")), profile.ErrVersionUnsupported)
-
-	put(t, store, "a.recent", `{"savekit":2}`)
-	fails(t, errOf(start(t, store).Read("a")), profile.ErrVersionUnsupported)
-
-	put(t, store, "a.recent", "garbage")
 	g := start(t, store)
 	is.True(g.Loads("a", 1).Recovered)
-	backups, err := g.Backups("a")
-	is.NoErr(err)
-	fails(t, g.Restore("a", backups[1].ID), profile.ErrParse)
+	is.Equal(kept(t, g.Saves("a", 4, 5, 6, 7), "a"), []int{3, 1, -1})
+}
+
+func TestASpoiledCopyOfTheLastSaveIsMadeAgainByARead(t *testing.T) {
+	is, store := setUp(t)
+	start(t, store).Saves("a", 1, 2)
+	is.NoErr(testkit.History(store).Save(copyOf(t, store, get(t, store, "a")), ""))
+	is.Equal(start(t, store).Loads("a", 2).Ahead, "")
+	put(t, store, "a", "")
+	start(t, store).Loads("a", 2)
 }
 
 func TestNoBackupsMeansNoWayBack(t *testing.T) {
 	is, store := setUp(t)
 	g := start(t, store, noBackups).Saves("a", 1, 2)
 	is.NoErr(g.Replace("a"))
-	is.Equal(len(testkit.Contents(t, store)), 1)
+	is.Equal(len(testkit.Copies(t, store)), 0)
 
 	start(t, store).Saves("a", 3) // leaves copies
 	put(t, store, "a", "")
@@ -121,68 +155,11 @@ func TestNoBackupsMeansNoWayBack(t *testing.T) {
 func TestAFailedBackupIsReportedAndTheSaveStands(t *testing.T) {
 	is, store := setUp(t)
 	store, b := breakable(store)
-	b.set(storagetest.Set, "recent", errInjected)
+	b.set(storagetest.Set, ".copy", errInjected)
 	g := start(t, store).Saves("a", 1, 2)
 	g.Loads("a", 2)
 	is.Equal(len(g.Reported()), 1)
 	fails(t, g.Reported()[0], errInjected, "back up")
-}
-
-// cramped returns a game whose store has no byte to spare. Slot "a" has a
-// routine and a kept copy, and slot "broken" is damaged and has one backup.
-func cramped(t *testing.T) (*testkit.Game, *storage.Storage) {
-	store, capacity := testkit.Platform(t), 1<<20
-	store = testkit.Limited(store, &capacity)
-	is.New(t).NoErr(store.Save("other.a.recent.save", "another game's"))
-	g := start(t, store).Saves("broken", 1, 2).Saves("a", 1)
-	is.New(t).NoErr(g.At(2).Replace("a"))
-	g.Saves("a", 3)
-	put(t, store, "broken", "garbage")
-	capacity = 0
-	for _, value := range testkit.Contents(t, store) {
-		capacity += len(value)
-	}
-	return g, store
-}
-
-func TestCopiesGiveWayToASaveRoutineOnesFirst(t *testing.T) {
-	is := is.New(t)
-	g, store := cramped(t)
-	g.State.Note = strings.Repeat("x", 100)
-	is.Equal(g.Saves("a", 4).BackedUp("a"), []int{1})
-	is.Equal(len(g.Reported()), 0)
-	g.State.Note = strings.Repeat("x", 250)
-	is.Equal(len(g.Saves("a", 5).BackedUp("a")), 0)
-	fails(t, g.Reported()[0], storage.ErrQuota, "kept-1")
-
-	g.State.Note = strings.Repeat("x", 350)
-	fails(t, g.Write("a"), storage.ErrQuota)
-	is.Equal(testkit.Contents(t, store)["other.a.recent.save"], "another game's")
-	is.True(g.Loads("broken", 1).Recovered) // its last good copy never gave way
-}
-
-func TestCopiesDoNotGiveWayInVain(t *testing.T) {
-	g, store := cramped(t)
-	before := testkit.Contents(t, store)
-	g.State.Note = strings.Repeat("x", 1000)
-	fails(t, g.Write("a"), storage.ErrQuota)
-	fails(t, g.Replace("a"), storage.ErrQuota)
-	is.New(t).Equal(testkit.Contents(t, store), before)
-}
-
-func TestAStoreThatTakesNothingBackCostsNoPreciousCopy(t *testing.T) {
-	is := is.New(t)
-	_, store := cramped(t)
-	store, b := breakable(store)
-	g := start(t, store)
-	b.set(storagetest.Set, "", storage.ErrQuota)
-	for range 5 {
-		fails(t, g.Write("a"), storage.ErrQuota)
-		fails(t, g.Replace("broken"), storage.ErrQuota)
-	}
-	is.Equal(g.BackedUp("a"), []int{1})
-	is.True(g.Loads("broken", 1).Recovered)
-	fails(t, g.Reported()[0], storage.ErrQuota, "a.recent")
 }
 
 func TestALostQuoteBeforeManyBracketsIsDamage(t *testing.T) {
@@ -191,20 +168,7 @@ func TestALostQuoteBeforeManyBracketsIsDamage(t *testing.T) {
 	g.State.Note = strings.Repeat("[", 600)
 	g.Saves("a", 1, 2)
 	put(t, store, "a", strings.Replace(get(t, store, "a"), `"[`, `#[`, 1))
-	is.True(g.Loads("a", 1).Recovered)
-}
-
-func TestReadAndReplaceWorkInAFullStore(t *testing.T) {
-	is := is.New(t)
-	g, store := cramped(t)
-	is.NoErr(errOf(g.Delete("a")))
-	for filler := ""; store.Save("filler", filler) == nil; filler += "x" {
-	}
-	is.True(g.Loads("broken", 1).Recovered)
-	is.Equal(get(t, store, "broken"), "garbage")
-	is.NoErr(g.At(5).Replace("broken"))
-	is.NoErr(g.At(6).Replace("broken"))
-	g.Loads("broken", 6)
+	is.True(g.Loads("a", 2).Recovered)
 }
 
 func TestDamageThatCouldNotBeKeptAtOnceIsKeptByTheNextWrite(t *testing.T) {
@@ -213,8 +177,8 @@ func TestDamageThatCouldNotBeKeptAtOnceIsKeptByTheNextWrite(t *testing.T) {
 	g := start(t, store).Saves("a", 1, 2)
 	put(t, store, "a", "garbage")
 	b.set(storagetest.Set, "", errInjected)
-	is.True(g.Loads("a", 1).Recovered)
+	is.True(g.Loads("a", 2).Recovered)
 	b.mend()
 	g.Saves("a", 3)
-	is.Equal(get(t, store, "a.kept-1"), "garbage")
+	copyOf(t, store, "garbage")
 }

@@ -23,12 +23,12 @@ import (
 func TestCaseTheSaveIsNULsOrEmpty(t *testing.T) {
 	for _, damage := range []string{"", strings.Repeat("\x00", 300)} {
 		is, store := setUp(t)
-		start(t, store).Saves("backed", 1, 2).Saves("lone", 1)
+		start(t, store).Saves("backed", 1, 2)
 		put(t, store, "backed", damage)
 		put(t, store, "lone", damage)
 
 		g := start(t, store)
-		is.True(g.Loads("backed", 1).Recovered)
+		is.True(g.Loads("backed", 2).Recovered)
 		fails(t, errOf(g.Read("lone")), profile.ErrParse)
 		guarded(t, g.Write("lone"), slot.Rejected)
 	}
@@ -39,10 +39,10 @@ func TestCaseRecoverThenSaveAgain(t *testing.T) {
 	start(t, store).Saves("a", 1, 2)
 	put(t, store, "a", "garbage")
 	g := start(t, store)
-	is.True(g.Loads("a", 1).Recovered)
+	is.True(g.Loads("a", 2).Recovered)
 	g.Saves("a", 3)
-	is.Equal(g.BackedUp("a"), []int{1, -1})
-	is.Equal(get(t, store, "a.kept-1"), "garbage")
+	is.Equal(g.BackedUp("a"), []int{2, 1, -1})
+	copyOf(t, store, "garbage")
 	is.True(!start(t, store).Loads("a", 3).Recovered)
 }
 
@@ -173,7 +173,7 @@ func TestCaseAwkwardSlotNames(t *testing.T) {
 	for i, name := range slots {
 		g.Saves(name, i)
 	}
-	is.Equal(len(testkit.Contents(t, store)), 7) // all inside the store
+	is.Equal(len(saveKeys(t, store)), 7) // all inside the store
 	g = start(t, store)
 	for i, name := range slots {
 		g.Loads(name, i)

@@ -3,6 +3,7 @@
 package profile_test
 
 import (
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -66,5 +67,24 @@ func TestTheBackgroundStoreStopsAtClose(t *testing.T) {
 		b.mend()
 		time.Sleep(time.Hour)
 		start(t, store).Loads("a", 1)
+	})
+}
+
+func TestRetriesSlowDown(t *testing.T) {
+	is, store := setUp(t)
+	synctest.Test(t, func(t *testing.T) {
+		var attempts atomic.Int32
+		g := start(t, storagetest.Faulty(store, func(op storagetest.Op, _ string) error {
+			if op == storagetest.Lock && attempts.Add(1) < 10 {
+				return errInjected
+			}
+			return nil
+		}))
+		is.NoErr(g.At(1).WriteDeferred("a"))
+		time.Sleep(time.Minute)
+		is.Equal(attempts.Load(), int32(6)) // after 0, 1, 3, 7, 15 and 31 seconds
+		time.Sleep(4 * time.Minute)
+		start(t, store).Loads("a", 1)
+		is.Equal(len(g.Reported()), 1)
 	})
 }

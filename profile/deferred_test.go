@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/savekit/savekit/internal/testkit"
+	"github.com/savekit/savekit/profile"
 	"github.com/savekit/savekit/slot"
 	"github.com/savekit/savekit/storage"
 	"github.com/savekit/savekit/storage/storagetest"
@@ -21,7 +22,7 @@ func TestADeferredWriteIsStoredWithNoFurtherCall(t *testing.T) {
 		return nil
 	}))
 	is.NoErr(g.At(1).WriteDeferred("a"))
-	g.At(2) // too late: the state was encoded before the call returned
+	g.At(2) // too late: the state was copied before the call returned
 	<-stored
 	is.NoErr(g.Close())
 	start(t, store).Loads("a", 1)
@@ -68,7 +69,7 @@ func TestAFailedSnapshotStaysPendingUntilSomethingEndsIt(t *testing.T) {
 		"deleted": {func(g *testkit.Game, b *breaker) error {
 			_, err := g.Delete("a")
 			b.mend()
-			return errors.Join(err, g.Flush(), errOf(g.Adopt("a", []byte(`{"level":4}`), 1, someTime)))
+			return errors.Join(err, g.Flush(), g.Import("a", `{"version":1,"timestamp":1,"data":{"level":4}}`))
 		}, 4},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -109,4 +110,33 @@ func TestADeferredWriteRespectsTheGuard(t *testing.T) {
 	g.Loads("a", 1)
 	is.NoErr(g.Close())
 	start(t, store).Loads("a", 1)
+}
+
+func TestCaseADeferredWriteFailsOnceAndTheGameIdles(t *testing.T) {
+	is, store := setUp(t)
+	stored, failures := make(chan bool, 9), 1
+	g := start(t, storagetest.Faulty(store, func(op storagetest.Op, k string) error {
+		if op == storagetest.Set && k == key("a") {
+			if failures--; failures == 0 {
+				return errInjected
+			}
+			stored <- true
+		}
+		return nil
+	}))
+	is.NoErr(g.At(1).WriteDeferred("a"))
+	<-stored
+	is.NoErr(g.Close())
+	start(t, store).Loads("a", 1)
+}
+
+func TestAGuardedDeferredWriteLeavesTheStoreAlone(t *testing.T) {
+	is, store := setUp(t)
+	put(t, store, "a", "")
+	steps := 0
+	g := start(t, storagetest.Faulty(store, func(storagetest.Op, string) error { steps++; return nil }))
+	fails(t, errOf(g.Read("a")), profile.ErrParse)
+	steps = 0
+	guarded(t, g.WriteDeferred("a"), slot.Rejected)
+	is.Equal(steps, 0)
 }

@@ -30,9 +30,13 @@ type Info struct {
 type Loaded struct {
 	// Slot is the slot that was loaded.
 	Slot string
-	// Recovered means that the slot was damaged, and a backup was loaded in its
-	// place. Tell the player: some progress may be gone.
+	// Recovered means that the slot was damaged or had vanished, and its newest
+	// backup was loaded. That is the last save, unless its copy was lost too.
 	Recovered bool
+	// Ahead is set if something outside the game, such as a cloud sync, has put
+	// an older save or a shorter run in the slot. That is what was loaded. Ahead
+	// is the ID of the save that this device had before: offer to Restore it.
+	Ahead string
 	// Skipped names the damaged slots that ReadLatest passed over.
 	Skipped []string
 	// Dropped names the members of the save that T has no place for. The save
@@ -46,12 +50,23 @@ type Loaded struct {
 type Backup struct {
 	// ID names this content for Restore. It never comes to mean other content.
 	ID string
-	// Kept is set for what an unusual write overwrote, such as Replace.
-	// Routine backups never push those out.
+	// Kept is set for a save that no later one continues, such as what Replace
+	// overwrote, and for damage. These do not expire with age.
 	Kept bool
 	Info
 }
 
+func infoOf(i engine.Info) Info {
+	info := Info{Name: i.Name, Version: i.Version, SizeBytes: i.SizeBytes, Summary: i.Summary, Damaged: i.Damaged, Err: i.Err}
+	if i.Err == nil {
+		info.Timestamp = time.UnixMilli(i.Timestamp)
+	}
+	return info
+}
+
 func loaded(l engine.Loaded, err error) (Loaded, error) {
-	return Loaded{Slot: l.Slot, Recovered: l.Recovered, Skipped: l.Skipped, Dropped: l.Dropped, Info: Info(l.Info)}, err
+	if err != nil {
+		return Loaded{}, err
+	}
+	return Loaded{l.Slot, l.Recovered, l.Ahead, l.Skipped, l.Dropped, infoOf(l.Info)}, nil
 }

@@ -36,6 +36,9 @@ var (
 	// ErrTampered means that a sound save lacks the signature that
 	// Config.Secret calls for.
 	ErrTampered = format.ErrTampered
+	// ErrDropped goes only to OnError: a save was loaded without the members that
+	// [Loaded.Dropped] names.
+	ErrDropped = engine.ErrDropped
 )
 
 // A Profile is one game's saves. It is safe for concurrent use.
@@ -115,7 +118,7 @@ func (p *Profile[T]) List() ([]Info, error) {
 	found, err := p.engine.List()
 	var list []Info
 	for _, info := range found {
-		list = append(list, Info(info))
+		list = append(list, infoOf(info))
 	}
 	return list, err
 }
@@ -125,7 +128,7 @@ func (p *Profile[T]) Backups(slot string) ([]Backup, error) {
 	found, err := p.engine.Backups(slot)
 	var list []Backup
 	for _, b := range found {
-		list = append(list, Backup{b.ID, b.Kept, Info(b.Info)})
+		list = append(list, Backup{b.ID, b.Kept, infoOf(b)})
 	}
 	return list, err
 }
@@ -149,5 +152,5 @@ func (p *Profile[T]) Import(slot, code string) error {
 // start: it fills an empty slot once, and a slot deleted later stays deleted.
 // The save keeps its time, and is migrated like any other.
 func (p *Profile[T]) Adopt(slot string, data json.RawMessage, version int, saved time.Time) (adopted bool, err error) {
-	return p.engine.Adopt(slot, data, version, saved)
+	return p.engine.Adopt(slot, data, version, saved.UnixMilli())
 }

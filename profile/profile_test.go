@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -44,6 +45,43 @@ func put(t *testing.T, store *storage.Storage, name, text string) {
 
 func get(t *testing.T, store *storage.Storage, name string) string {
 	return testkit.Contents(t, store)[key(name)]
+}
+
+// saveKeys returns the keys that a sync tool would carry.
+func saveKeys(t *testing.T, store *storage.Storage) []string {
+	keys, err := store.Keys()
+	is.New(t).NoErr(err)
+	return slices.DeleteFunc(keys, func(key string) bool { return !strings.HasSuffix(key, ".save") })
+}
+
+// copyOf returns the key of the copy that holds some text.
+func copyOf(t *testing.T, store *storage.Storage, text string) string {
+	t.Helper()
+	for key, value := range testkit.Copies(t, store) {
+		if value == text {
+			return key
+		}
+	}
+	t.Fatalf("no copy holds %.200q", text)
+	return ""
+}
+
+func dropCopies(t *testing.T, store *storage.Storage) {
+	for key := range testkit.Copies(t, store) {
+		is.New(t).NoErr(testkit.History(store).Remove(key))
+	}
+}
+
+// kept returns the level in each of a slot's kept copies; -1 if it is damaged.
+func kept(t *testing.T, g *testkit.Game, name string) (levels []int) {
+	backups, err := g.Backups(name)
+	is.New(t).NoErr(err)
+	for i, level := range g.BackedUp(name) {
+		if backups[i].Kept {
+			levels = append(levels, level)
+		}
+	}
+	return levels
 }
 
 func version(v int) testkit.Option   { return func(c *config) { c.Version = v } }
@@ -156,7 +194,8 @@ func TestExistsAndDelete(t *testing.T) {
 		is.NoErr(errors.Join(existsErr, deleteErr))
 		is.True(found == want && held == want)
 	}
-	is.Equal(len(testkit.Contents(t, store)), 0) // the copies are gone too
+	is.Equal(saveKeys(t, store), []string{key("a.deleted")})
+	is.Equal(len(testkit.Copies(t, store)), 0)
 	fails(t, errOf(g.Read("a")), profile.ErrNotFound, `"a"`)
 	fails(t, errOf(g.ReadLatest()), profile.ErrNotFound)
 }
@@ -165,11 +204,17 @@ func TestSlotNamesAreAnyText(t *testing.T) {
 	is, store := setUp(t)
 	longKey := func(c *config) { c.Key = strings.Repeat("K.", 64) }
 	for _, name := range []string{
-		strings.Repeat("勇", 200), strings.Repeat("A", 64), strings.Repeat("A", 65), "\uFEFF<b>\x00\n", "_", "__", "a.recent", "a.kept-1",
+		strings.Repeat("勇", 200), strings.Repeat("A", 35), strings.Repeat("é", 15), strings.Repeat("A", 64), strings.Repeat("A", 65), "\uFEFF<b>\x00\n", "_", "__", "a.recent", "a.kept-1",
 	} {
 		g := start(t, store, longKey).Saves(name, 1, 2)
 		is.NoErr(g.Replace(name))
 		is.Equal(names(t, start(t, store, longKey)), []string{name})
+		for _, k := range saveKeys(t, store) {
+			is.NoErr(store.Remove(k))
+		}
+		g = start(t, store, longKey)
+		is.Equal(names(t, g), []string{name})
+		is.True(g.Loads(name, 2).Recovered)
 		is.NoErr(errOf(g.Delete(name)))
 	}
 	g := start(t, store)
@@ -181,16 +226,16 @@ func TestADamagedSlotWithALongNameCanStillBeNamed(t *testing.T) {
 	is, store := setUp(t)
 	name := strings.Repeat("勇", 200)
 	start(t, store).Saves(name, 1, 2)
-	keys, err := store.Keys()
-	is.NoErr(err)
-	backup, save := keys[0], keys[1]
+	save := saveKeys(t, store)[0]
+	is.NoErr(store.Remove(save))
+	is.Equal(names(t, start(t, store)), []string{name}) // from its backups
 	is.NoErr(store.Save(save, ""))
-	is.Equal(names(t, start(t, store)), []string{name}) // from its backup
+	is.Equal(names(t, start(t, store)), []string{name})
 
-	is.NoErr(store.Save(backup, ""))
+	dropCopies(t, store)
 	g := start(t, store)
 	is.NoErr(errOf(g.Delete(names(t, g)[0])))
-	is.Equal(len(testkit.Contents(t, store)), 0)
+	is.Equal(len(names(t, g)), 0)
 }
 
 func TestListNamesASlotThatItCannotRead(t *testing.T) {
@@ -233,17 +278,19 @@ func TestOnlyAScarceStoreIsCompressedAndBothReadBoth(t *testing.T) {
 }
 
 func TestSweepEveryBackendStep(t *testing.T) {
-	testkit.Sweep(t, func(t *testing.T, step func() error) (*storage.Storage, func() []*storage.Storage) {
+	testkit.Sweep(t, func(t *testing.T, step func() error) (*storage.Storage, func() []*storage.Storage, func()) {
 		store := storage.InMemory() // Package storage sweeps real files, step by step.
 		if runtime.GOOS == "js" {
 			store = testkit.Platform(t)
 		}
 		return storagetest.Faulty(store, func(storagetest.Op, string) error { return step() }), func() []*storage.Storage {
 			survivor := storage.InMemory()
-			for key, value := range testkit.Contents(t, store) {
-				is.New(t).NoErr(survivor.Save(key, value))
+			for _, values := range []map[string]string{testkit.Contents(t, store), testkit.Copies(t, store)} {
+				for key, value := range values {
+					is.New(t).NoErr(survivor.Save(key, value))
+				}
 			}
 			return []*storage.Storage{survivor}
-		}
+		}, func() {}
 	})
 }

@@ -98,10 +98,7 @@ func TestAFailedWriteThatLandedIsTheGamesOwnButAnImportIsNot(t *testing.T) {
 
 // fill leaves a limited store with no room but spare.
 func fill(t *testing.T, store *storage.Storage, capacity *int, spare int) {
-	*capacity = spare
-	for _, value := range testkit.Contents(t, store) {
-		*capacity += len(value)
-	}
+	*capacity = testkit.Size(t, store) + spare
 }
 
 func TestACopyThatFoundNoRoomIsKeptAfterTheSaveOrItsLossIsTold(t *testing.T) {

@@ -2,12 +2,15 @@ package profile_test
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/matryer/is"
 
 	"github.com/savekit/savekit/internal/testkit"
 	"github.com/savekit/savekit/profile"
@@ -118,7 +121,7 @@ func TestAnOlderSnapshotNeverLandsOnANewerOneOrALaterLoad(t *testing.T) {
 	guarded(t, overtaken(t, store, func(g *testkit.Game) { g.Loads("a", 2) }), slot.Conflict)
 	start(t, store).Loads("a", 2)
 	guarded(t, overtaken(t, store, func(g *testkit.Game) { is.NoErr(errOf(g.Delete("a"))) }), slot.Conflict)
-	is.Equal(len(testkit.Contents(t, store)), 0)
+	is.Equal(len(names(t, start(t, store))), 0)
 }
 
 func TestAWriteThatOvertakesReplaceKeepsTheCopy(t *testing.T) {
@@ -135,10 +138,9 @@ func TestAWriteThatOvertakesReplaceKeepsTheCopy(t *testing.T) {
 		}
 	})
 	g.Saves("a", 1)
-	precious := get(t, store, "a")
 	overtake = true
 	is.NoErr(g.Replace("a"))
-	is.Equal(get(t, store, "a.kept-1"), precious)
+	is.Equal(kept(t, g, "a"), []int{1})
 }
 
 func TestANewSaveOutranksOneFromTheFutureThatWasDamagedOrOutOfReach(t *testing.T) {
@@ -146,9 +148,11 @@ func TestANewSaveOutranksOneFromTheFutureThatWasDamagedOrOutOfReach(t *testing.T
 		is, store := setUp(t)
 		const future = `{"version":1,"timestamp":9e12,"data":{}}`
 		store, b := breakable(store)
-		put(t, store, "old.recent", future)
-		put(t, store, "old", map[bool]string{false: future}[damaged])
-		if !damaged {
+		put(t, store, "old", future)
+		if damaged {
+			start(t, store).Loads("old", 0)
+			put(t, store, "old", "")
+		} else {
 			b.set(storagetest.Keys, "", errInjected)
 		}
 		g := start(t, store)
@@ -221,12 +225,31 @@ func TestAThrottledSkipAllocatesNothing(t *testing.T) {
 	is.Equal(testing.AllocsPerRun(100, func() { _, _ = g.WriteThrottled("勇者", time.Hour) }), 0.0)
 }
 
-func TestAWriteTakesNoMoreStepsAmongManySlots(t *testing.T) {
-	is, store := setUp(t)
-	var steps []storagetest.Op
-	g := start(t, storagetest.Faulty(store, func(op storagetest.Op, _ string) error { steps = append(steps, op); return nil }))
-	g.Saves("b", 1).Saves("c", 1).Saves("a", 1, 2)
-	steps = nil
-	g.Saves("a", 3)
-	is.Equal(steps, []storagetest.Op{storagetest.Lock, storagetest.Get, storagetest.Set})
+func TestAWriteTakesNoMoreStepsAmongManySlotsOrCopies(t *testing.T) {
+	is := is.New(t)
+	synctest.Test(t, func(t *testing.T) {
+		var steps []storagetest.Op
+		g := start(t, storagetest.Faulty(storage.InMemory(), func(op storagetest.Op, _ string) error { steps = append(steps, op); return nil }))
+		stepsOfAWrite := func() []storagetest.Op {
+			steps = nil
+			g.Saves("a", 1)
+			return steps
+		}
+		g.Saves("a", 1, 2, 3, 4)
+		few := stepsOfAWrite()
+		is.Equal(few, []storagetest.Op{storagetest.Lock, storagetest.Get, storagetest.Set, storagetest.Set, storagetest.Remove})
+
+		for i := range 1000 {
+			g.Saves(strconv.Itoa(i), 1)
+		}
+		for range 12 {
+			is.NoErr(g.Replace("a"))
+		}
+		for pause := 24 * time.Hour; pause > time.Second; pause = pause * 9 / 10 {
+			time.Sleep(pause)
+			g.Saves("a", 1)
+		}
+		is.Equal(len(g.BackedUp("a")), 23) // and the copy of the save itself
+		is.Equal(stepsOfAWrite(), few)
+	})
 }

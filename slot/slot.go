@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/savekit/savekit/internal/guard"
 	"github.com/savekit/savekit/storage"
 )
 
@@ -29,8 +30,8 @@ type Slot struct {
 	store *storage.Storage
 	key   string
 
-	mu      sync.Mutex
-	tracker Tracker
+	mu    sync.Mutex
+	state guard.State
 }
 
 // New returns the slot for a key. It does not touch the store.
@@ -44,10 +45,10 @@ func (s *Slot) Load() (text string, found bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if text, found, err = s.store.Load(s.key); err != nil {
-		s.tracker.Raise(ReadFailed)
+		s.raise(guard.ReadFailed)
 		return "", false, err
 	}
-	s.tracker.Saw(MarkOf([]byte(text), found))
+	s.note(guard.Saw, guard.MarkOf([]byte(text), found))
 	return text, found, nil
 }
 
@@ -55,7 +56,7 @@ func (s *Slot) Load() (text string, found bool, err error) {
 func (s *Slot) Reject() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.tracker.Raise(Rejected)
+	s.raise(guard.Rejected)
 }
 
 // Write stores text, unless the slot is guarded or holds a value that it has
@@ -64,8 +65,8 @@ func (s *Slot) Reject() {
 func (s *Slot) Write(text string) (Outcome, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := s.tracker.Err(); err != nil {
-		return 0, s.refused(err)
+	if err := s.refusal(); err != nil {
+		return 0, err
 	}
 	outcome := Written
 	err := s.store.Transact(func(locked *storage.Storage) error {
@@ -73,14 +74,17 @@ func (s *Slot) Write(text string) (Outcome, error) {
 		if err != nil {
 			return err
 		}
-		if err := s.tracker.Check(MarkOf(stored, found)); err != nil {
-			return s.refused(err)
+		mark := guard.MarkOf(stored, found)
+		if verdict := s.state.Decide(guard.Write{}, guard.Held{Mark: mark}); verdict.Action != guard.Store {
+			s.raise(verdict.Reason)
+			return s.refusal()
 		}
 		// After a failed write the text may be there without being durable.
-		if found && string(stored) == text && s.tracker.tried == 0 {
+		if found && string(stored) == text && !s.state.Unsure() {
 			outcome = Unchanged
 			return nil
 		}
+		s.note(guard.Allowed, mark)
 		return s.save(locked, text)
 	})
 	if err != nil {
@@ -101,17 +105,30 @@ func (s *Slot) Replace(text string) error {
 func (s *Slot) Guard() Guard {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.tracker.Guard()
+	return Guard(s.state.Reason())
 }
 
 func (s *Slot) save(store *storage.Storage, text string) error {
-	mark := MarkOf([]byte(text), true)
+	mark := guard.MarkOf([]byte(text), true)
 	if err := store.Save(s.key, text); err != nil {
-		s.tracker.Tried(mark)
+		s.note(guard.StoreFailed, mark)
 		return err
 	}
-	s.tracker.Accept(mark)
+	s.note(guard.Stored, mark)
 	return nil
 }
 
-func (s *Slot) refused(err error) error { return fmt.Errorf("write %q: %w", s.key, err) }
+func (s *Slot) note(kind guard.Kind, value guard.Mark) {
+	s.state = s.state.After(guard.Event{Kind: kind, Value: value})
+}
+
+func (s *Slot) raise(reason guard.Reason) {
+	s.state = s.state.After(guard.Event{Kind: guard.Raised, Reason: reason})
+}
+
+func (s *Slot) refusal() error {
+	if reason := s.state.Reason(); reason != guard.None {
+		return fmt.Errorf("write %q: %w", s.key, GuardError{Guard(reason)})
+	}
+	return nil
+}

@@ -131,9 +131,14 @@ func (f *shakyFile) Sync() error {
 func (f *shakyFile) Close() error { return errors.Join(f.disk.step("close"), f.File.Close()) }
 
 func TestSweepEveryDiskStep(t *testing.T) {
-	testkit.Sweep(t, func(t *testing.T, step func() error) (*storage.Storage, func() []*storage.Storage) {
+	testkit.Sweep(t, func(t *testing.T, step func() error) (*storage.Storage, func() []*storage.Storage, func()) {
 		d := newShakyDisk(t, func(string) error { return step() })
-		return d.store(), d.survivors
+		return d.store(), d.survivors, func() {
+			for _, f := range d.names {
+				f.synced = f.written
+			}
+			d.durable = maps.Clone(d.names)
+		}
 	})
 }
 
@@ -156,10 +161,10 @@ func TestCaseTheDiskFillsDuringFiveSaves(t *testing.T) {
 			return nil
 		})
 		g := testkit.Start(t, d.store()).Saves("a", 1)
-		before := testkit.Contents(t, d.store())
+		before := testkit.Contents(t, d.store())["cave.a.save"]
 		for _, failing = range []string{"create", "write", "sync", "close", "rename"} {
 			testkit.Fails(t, g.At(2).Write("a"), storage.ErrQuota)
-			is.Equal(testkit.Contents(t, d.store()), before)
+			is.Equal(testkit.Contents(t, d.store())["cave.a.save"], before)
 			is.Equal(namesIn(t, d.dir), []string{".lock", "cave.a.save"})
 		}
 	}

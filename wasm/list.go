@@ -35,17 +35,11 @@ func write(e *jsontext.Encoder, tokens ...jsontext.Token) {
 	}
 }
 
-func encodeSlot(e *jsontext.Encoder, info engine.Info) { encodeBackup(e, engine.Backup{Info: info}) }
-
-func encodeBackup(e *jsontext.Encoder, b engine.Backup) {
+func encodeInfo(e *jsontext.Encoder, b engine.Info) {
 	name := jsontext.String
-	var timestamp int64
-	if b.Err == nil {
-		timestamp = b.Timestamp.UnixMilli()
-	}
 	write(e, jsontext.BeginObject,
 		name("name"), jsontext.String(b.Name),
-		name("timestamp"), jsontext.Int(timestamp),
+		name("timestamp"), jsontext.Int(b.Timestamp),
 		name("version"), jsontext.Int(int64(b.Version)),
 		name("sizeBytes"), jsontext.Int(int64(b.SizeBytes)))
 	if len(b.Summary) > 0 {

@@ -54,11 +54,11 @@ var operations = map[string]operation{
 	},
 	"list": func(p *profile, _ string, _ arguments) (fields, error) {
 		list, err := p.List()
-		return fields{"value": jsArray(list, encodeSlot)}, err
+		return fields{"value": jsArray(list, encodeInfo)}, err
 	},
 	"backups": func(p *profile, slot string, _ arguments) (fields, error) {
 		list, err := p.Backups(slot)
-		return fields{"value": jsArray(list, encodeBackup)}, err
+		return fields{"value": jsArray(list, encodeInfo)}, err
 	},
 	"restore": func(p *profile, slot string, args arguments) (fields, error) {
 		id, _ := text(args.at(0), "the backup's id") // No backup has an empty one.
@@ -79,9 +79,6 @@ var operations = map[string]operation{
 		return nil, p.Import(slot, code, p.check)
 	},
 	"adopt": adopt,
-	// These two stand for a load and a loadLatest that failed before the module had started.
-	"doubt":    func(p *profile, slot string, _ arguments) (fields, error) { p.Doubt(slot); return nil, nil },
-	"doubtAll": func(p *profile, _ string, _ arguments) (fields, error) { p.DoubtAll(); return nil, nil },
 }
 
 func adopt(p *profile, slot string, args arguments) (fields, error) {
@@ -94,7 +91,7 @@ func adopt(p *profile, slot string, args arguments) (fields, error) {
 	if err := errors.Join(textErr, versionErr); err != nil {
 		return nil, fmt.Errorf("%w: %w", format.ErrCorrupt, err)
 	}
-	adopted, err := p.Adopt(slot, data, version, time.UnixMilli(int64(ms)))
+	adopted, err := p.Adopt(slot, data, version, int64(ms))
 	return fields{"adopted": adopted}, err
 }
 
@@ -129,11 +126,11 @@ func publish(fn func(arguments) (fields, error)) js.Func {
 		defer func() {
 			nesting--
 			if cause := recover(); cause != nil {
-				answer = result(nil, fmt.Errorf("panic: %v", cause))
+				answer = result(nil, fmt.Errorf("%w: %v", errPanic, cause))
 			}
 		}()
 		if nesting > maxNesting {
-			return result(nil, errors.New("the game's callbacks keep calling savekit, which calls them again"))
+			return result(nil, mistake(errors.New("the game's callbacks keep calling savekit, which calls them again")))
 		}
 		return result(fn(args))
 	})

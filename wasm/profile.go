@@ -18,7 +18,6 @@ type profile struct {
 	*engine.Engine
 	config                                            js.Value
 	serialize, deserialize, migrate, summary, onError js.Value
-	trusted                                           bool // serialize's text needs no check.
 }
 
 // profiles holds every profile of the page. JavaScript knows each by its index.
@@ -28,7 +27,7 @@ func profileOf(v js.Value) (*profile, error) {
 	if i, err := integer(v, ""); err == nil && 0 <= i && i < len(profiles) {
 		return profiles[i], nil
 	}
-	return nil, errors.New("the first argument must be a profile from savekit.open")
+	return nil, mistake(errors.New("the first argument must be a profile from savekit.open"))
 }
 
 func open(args arguments) (fields, error) {
@@ -40,7 +39,6 @@ func open(args arguments) (fields, error) {
 		migrate:     config.get("migrate", js.TypeFunction, optional),
 		summary:     config.get("summary", js.TypeFunction, optional),
 		onError:     config.get("onError", js.TypeFunction, optional),
-		trusted:     config.get("trusted", js.TypeBoolean, optional).Truthy(),
 	}
 	version, versionErr := integer(config.get("version", js.TypeNumber, required), "config.version")
 	c := engine.Config{
@@ -59,10 +57,23 @@ func open(args arguments) (fields, error) {
 		p.Engine, err = engine.Open(c)
 	}
 	if err != nil {
-		return nil, err
+		return nil, mistake(err)
 	}
+	p.guardEarlyReads(args[1:])
 	profiles = append(profiles, p)
 	return fields{"profile": len(profiles) - 1}, nil
+}
+
+// guardEarlyReads is given the slots that savekit.js was asked to read before
+// the module had started. true stands for the latest.
+func (p *profile) guardEarlyReads(slots arguments) {
+	for _, v := range slots {
+		if v.Equal(js.ValueOf(true)) {
+			p.ReadLatestFailed()
+		} else if slot, err := slotName(v); err == nil {
+			p.ReadFailed(slot)
+		}
+	}
 }
 
 // settings reads a config object, and collects what is wrong with it.
@@ -99,23 +110,20 @@ func (p *profile) call(callback js.Value, args ...any) (js.Value, error) {
 }
 
 func (p *profile) capture(bool) (engine.Encoder, error) {
-	data, err := p.encode()
-	return func(w io.Writer) error { _, err := w.Write(data); return err }, err
-}
-
-func (p *profile) encode() ([]byte, error) {
 	v, err := p.call(p.serialize)
 	if err != nil {
 		return nil, err
 	}
-	if p.trusted {
-		return browser.UTF8(v)
+	// savekit.js gives a String object, whose text it has checked. That can stay
+	// in JavaScript until it is needed.
+	if browser.IsBoxed(v) {
+		return browser.Copier(v, format.MaxData)
 	}
 	data, err := text(v, "what serialize returns")
-	if err != nil {
-		return nil, err
+	if err == nil {
+		data, err = format.TidyData(data)
 	}
-	return format.TidyData(data)
+	return func(w io.Writer) error { _, err := w.Write(data); return err }, err
 }
 
 var jsJSON = js.Global().Get("JSON")

@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"syscall/js"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,7 +19,13 @@ import (
 // fields become the properties of a JavaScript object.
 type fields = map[string]any
 
-var errThrottled = errors.New("throttled")
+var (
+	errThrottled = errors.New("throttled")
+	errMistake   = errors.New("a mistake in the call")
+	errPanic     = errors.New("a fault in savekit")
+)
+
+func mistake(err error) error { return fmt.Errorf("%w: %w", errMistake, err) }
 
 // reasons is in order: the first that an error matches names it.
 var reasons = []struct {
@@ -26,6 +33,7 @@ var reasons = []struct {
 	name string
 }{
 	{errThrottled, "throttled"},
+	{errMistake, "invalid_call"},
 	{storage.ErrInvalidKey, "invalid_slot"},
 	{storage.ErrTooLarge, "too_large"},
 	{browser.ErrTooLong, "too_large"},
@@ -38,6 +46,8 @@ var reasons = []struct {
 	{format.ErrCorrupt, "corrupt"},
 	{format.ErrVersionUnsupported, "version_unsupported"},
 	{format.ErrTampered, "tampered"},
+	{storage.ErrRead, "disabled"},
+	{storage.ErrWrite, "disabled"},
 }
 
 func result(f fields, err error) fields {
@@ -67,7 +77,7 @@ func reasonFor(err error) string {
 			return reason.name
 		}
 	}
-	return "disabled"
+	return "internal_error"
 }
 
 var jsError = js.Global().Get("Error")
@@ -93,6 +103,9 @@ func loaded(l engine.Loaded, err error) (fields, error) {
 	f := fields{"slot": jsText(l.Slot)}
 	if l.Recovered {
 		f["recovered"] = true
+	}
+	if l.Ahead != "" {
+		f["ahead"] = l.Ahead
 	}
 	if len(l.Skipped) > 0 {
 		f["skipped"] = jsArray(l.Skipped, func(e *jsontext.Encoder, name string) { write(e, jsontext.String(name)) })

@@ -35,7 +35,7 @@ export interface SaveProfile<T> {
 /** Why a slot refuses writes. Reading, replacing or deleting it lifts the guard. */
 export type Guard = 'read_failed' | 'rejected' | 'conflict';
 
-type CommonReason = 'disabled' | 'too_large' | 'invalid_slot';
+type CommonReason = 'disabled' | 'too_large' | 'invalid_slot' | 'invalid_call' | 'internal_error';
 export type SaveReason = CommonReason | 'quota' | 'serialize_error' | 'throttled' | 'guarded';
 export type LoadReason = CommonReason | 'not_found' | 'corrupt' | 'version_unsupported' | 'parse_error' | 'tampered';
 
@@ -60,8 +60,10 @@ export type LoadResult =
   | {
       ok: true;
       slot: string;
-      /** The slot was damaged, and a backup was loaded. Tell the player. */
+      /** The slot was damaged or had vanished, and its newest backup was loaded. */
       recovered?: true;
+      /** Something outside the game put an older save or a shorter run in the slot. This is the ID of the backup that was there before. */
+      ahead?: string;
       /** The damaged slots that `readSaveLatest` passed over. */
       skipped?: string[];
     }
@@ -83,7 +85,7 @@ export interface SlotInfo {
 
 export interface BackupInfo extends SlotInfo {
   id: string;
-  /** It is what an unusual write, such as `replaceSave`, overwrote. */
+  /** No later save continues it, as with what `replaceSave` overwrote. It does not expire with age. */
   kept?: true;
 }
 

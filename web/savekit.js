@@ -9,7 +9,7 @@
  * @typedef {object} Binding A profile's link to its twin in the module.
  * @property {Api.SaveProfileConfig<any>} config
  * @property {number} [id] Set once the module has opened it.
- * @property {Set<unknown>} failedReads The slots asked for before then.
+ * @property {Set<unknown>} failedReads The slots asked for before then; true is the latest.
  * @property {boolean} [warned] onError knows that deferred writes fail until then.
  */
 
@@ -21,7 +21,6 @@ let starting;
 const bindings = new WeakMap();
 /** @type {Binding[]} */
 const unopened = [];
-const LATEST = Symbol('latest');
 
 /** @type {typeof Api.init} */
 export function init(source) {
@@ -126,18 +125,13 @@ function open(binding) {
     version: config.version,
     noBackups: config.noBackups,
     secret: config.secret,
-    trusted: true,
-    // Boxed, because wasm_exec.js would hash a bare string on its way into Go.
+    // A String object tells the module that the text has been checked.
     serialize: () => Object(stringify(config.serialize())),
     deserialize: (/** @type {unknown} */ data) => void finished(config.deserialize(data)),
     migrate: config.migrate && ((/** @type {unknown} */ data, /** @type {number} */ from) => finished(config.migrate?.(data, from))),
     summary: config.summary?.bind(config),
     onError: (/** @type {string} */ slot, /** @type {unknown} */ error) => report(config, slot, error),
-  }).profile;
-  for (const slot of binding.failedReads) {
-    if (slot === LATEST) primitives?.doubtAll(binding.id);
-    else primitives?.doubt(binding.id, slot);
-  }
+  }, ...binding.failedReads).profile;
 }
 
 /**
@@ -171,14 +165,15 @@ function call(name, profile, ...args) {
     return primitives[name](binding.id, ...args);
   }
   if (name === 'load') binding?.failedReads.add(args[0]);
-  if (name === 'loadLatest') binding?.failedReads.add(LATEST);
+  if (name === 'loadLatest') binding?.failedReads.add(true);
+  const reason = binding ? 'disabled' : 'invalid_call';
   const error = new Error(binding ? 'savekit: init() has not succeeded' : 'savekit: not a profile from createSaveProfile');
-  Object.assign(error, { reason: 'disabled' });
+  Object.assign(error, { reason });
   if (name === 'saveDeferred' && binding && !binding.warned) {
     binding.warned = true;
     report(binding.config, /** @type {string} */ (args[0] ?? 'default'), error);
   }
-  return { ok: false, reason: 'disabled', error };
+  return { ok: false, reason, error };
 }
 
 /**

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/savekit/savekit/internal/engine"
 	"github.com/savekit/savekit/storage"
@@ -25,7 +26,7 @@ func list(game string, o options) (string, error) {
 		store = storage.InDirectory(o.dir)
 	}
 	folder, _ := store.Directory()
-	saves, err := engine.Open(engine.Config{Key: game, Storage: store})
+	saves, err := engine.Open(engine.Config{Key: game, Storage: store, Log: func(error) {}})
 	if err != nil {
 		return "", err
 	}
@@ -43,8 +44,8 @@ func list(game string, o options) (string, error) {
 			row.Problem, err = s.Err.Error(), errors.New("not every slot is sound")
 			_, _ = fmt.Fprintf(table, "%q\t\t\t%d bytes\t%s\n", s.Name, s.SizeBytes, harmless(row.Problem))
 		} else {
-			row.Timestamp = s.Timestamp.UnixMilli()
-			_, _ = fmt.Fprintf(table, "%q\t%s\tversion %d\t%d bytes\t%s\n", s.Name, when(s.Timestamp), s.Version, s.SizeBytes, summaryText(s.Summary))
+			row.Timestamp = s.Timestamp
+			_, _ = fmt.Fprintf(table, "%q\t%s\tversion %d\t%d bytes\t%s\n", s.Name, when(time.UnixMilli(s.Timestamp)), s.Version, s.SizeBytes, summaryText(s.Summary))
 		}
 		rows = append(rows, row)
 	}

@@ -4,7 +4,10 @@ package browser
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
+	"slices"
 	"sync"
 	"syscall/js"
 )
@@ -17,8 +20,10 @@ const scratchSize = 2 << 20
 // copied, because a module's memory never shrinks.
 const maxLength = 100 << 20
 
-// ErrTooLong is the only error of [Bytes].
-var ErrTooLong = fmt.Errorf("the text is over %d million characters", maxLength/1_000_000)
+// ErrTooLong is the only error of [Bytes] and [Copier].
+var ErrTooLong = errors.New("the text is too long")
+
+func tooLong(limit int) error { return fmt.Errorf("%w: the limit is %d MiB", ErrTooLong, limit>>20) }
 
 var (
 	object     = js.Global().Get("Object")
@@ -50,7 +55,7 @@ func String(text []byte) js.Value {
 // Bytes returns the JavaScript string s as UTF-8. It does not pass a string
 // with lone surrogates off as text: the result is then invalid UTF-8.
 func Bytes(s js.Value) ([]byte, error) {
-	text, err := UTF8(s)
+	text, err := appendUTF8(nil, s)
 	replacement := []byte("\uFFFD")
 	if bytes.Contains(text, replacement) && !object.Call("is", s, String(text)).Bool() {
 		text = bytes.ReplaceAll(text, replacement, []byte{0xFF})
@@ -58,21 +63,59 @@ func Bytes(s js.Value) ([]byte, error) {
 	return text, err
 }
 
-// UTF8 is a quicker [Bytes] for a string known to have no lone surrogates. s may
-// be a String object too.
-func UTF8(s js.Value) ([]byte, error) {
+// appendUTF8 turns a lone surrogate into U+FFFD.
+func appendUTF8(text []byte, s js.Value) ([]byte, error) {
 	scratchMu.Lock()
 	defer scratchMu.Unlock()
 	array := scratch
 	size := encodeInto.Invoke(s, array).Get("written").Int()
 	if size > scratchSize-4 { // The next character may not have fitted.
 		if object.Invoke(s).Length() > maxLength {
-			return nil, ErrTooLong
+			return nil, tooLong(maxLength)
 		}
 		array = encoder.Call("encode", s)
 		size = array.Length()
 	}
-	text := make([]byte, size)
-	js.CopyBytesToGo(text, array)
+	text = slices.Grow(text, size)[:len(text)+size]
+	js.CopyBytesToGo(text[len(text)-size:], array)
 	return text, nil
+}
+
+// IsBoxed reports whether v is a String object.
+func IsBoxed(v js.Value) bool {
+	boxed, err := Call(isPrototypeOf, stringPrototype, v)
+	return err == nil && boxed.Bool()
+}
+
+var (
+	isPrototypeOf   = object.Get("prototype").Get("isPrototypeOf")
+	stringPrototype = js.Global().Get("String").Get("prototype")
+)
+
+// Copier returns a function that writes a String object's text as UTF-8, a piece
+// at a time. The text must have no lone surrogates.
+func Copier(s js.Value, limit int) (func(io.Writer) error, error) {
+	const pieceLength = 1 << 16
+	length := s.Length()
+	if length > limit {
+		return nil, tooLong(limit)
+	}
+	return func(w io.Writer) error {
+		var text []byte
+		for start := 0; start < length; {
+			piece, end := s, min(start+pieceLength, length)
+			if length > pieceLength {
+				if s.Call("charCodeAt", end-1).Int()>>10 == 0xD800>>10 { // The first half of a character.
+					end++
+				}
+				piece = s.Call("slice", start, end)
+			}
+			text, _ = appendUTF8(text[:0], piece) // A piece is never too long.
+			if _, err := w.Write(text); err != nil {
+				return err
+			}
+			start = end
+		}
+		return nil
+	}, nil
 }

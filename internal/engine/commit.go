@@ -3,121 +3,109 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"time"
 
-	"github.com/savekit/savekit/internal/format"
-	"github.com/savekit/savekit/slot"
+	"github.com/savekit/savekit/internal/guard"
+	"github.com/savekit/savekit/internal/history"
+	"github.com/savekit/savekit/internal/report"
 	"github.com/savekit/savekit/storage"
 )
 
-// commit stores a snapshot, with the copies that go with that.
-func (e *Engine) commit(next *snapshot) error {
-	if next.taken < next.landed {
-		return nil // A newer state is there already.
+// commit stores an encoded snapshot, with the copies that go with that.
+func (e *Engine) commit(next *snapshot, pause func()) error {
+	if verdict := e.foresee(next); verdict.Action != guard.Store {
+		return e.obey(next, verdict)
 	}
-	if next.taken < next.loaded {
-		e.mu.Lock()
-		defer e.mu.Unlock()
-		return e.refuse(next.state, slot.GuardError{Guard: slot.Conflict})
-	}
-	if next.stored == nil {
-		if next.header.Sequence == 0 {
-			next.header.Sequence = e.nextSequence()
-		}
-		next.stored, next.data = e.encode(next.state, next.header, next.data), nil
-	}
-	return e.Storage.Transact(func(locked *storage.Storage) error {
-		old, err := e.inspect(next)
+	pause()
+	return e.locked(func() error {
+		old, continues, err := e.predecessor(next)
 		if err != nil {
 			return err
 		}
-		if old.precious {
-			if err = e.keep(locked, next.state, old.stored, locked.SaveBytes); err != nil && !errors.Is(err, storage.ErrQuota) {
-				return err
+		if old.source != fromOldSave {
+			e.history.Follow(next.slot, old.value, old.mark != 0)
+		}
+		var keepErr error
+		if old.mark != 0 && !continues {
+			if keepErr = e.history.Keep(next.slot, old.value, false); keepErr != nil && !errors.Is(keepErr, storage.ErrQuota) {
+				return keepErr
 			}
 		}
-		if err := e.store(locked, next); err != nil {
+		if err := e.overwrite(next); err != nil {
 			return err
 		}
 		// Only now that the save is in may its kept copy take the room of others.
-		makingRoom := func(key string, value []byte) error { return e.put(locked, key, value, nil) }
-		if err != nil && e.keep(locked, next.state, old.stored, makingRoom) != nil {
-			e.locked(func() { e.report(next.state, next.failed("keep a copy of", errGaveWay)) })
+		if keepErr != nil && e.history.Keep(next.slot, old.value, true) != nil {
+			e.reporter.Tell(next.slot.Name, report.Failed("keep a copy of", next.slot.Name, history.ErrNoRoom))
 		}
-		e.backUp(locked, next, old)
+		e.history.Record(next.slot, next.value, next.header)
 		return nil
 	})
 }
 
-// A predecessor is what a write is about to overwrite.
-type predecessor struct {
-	stored   []byte
-	good     bool // It is fit for a routine backup.
-	precious bool // It is owed a kept copy.
-}
+// predecessor returns what a snapshot would overwrite and whether it continues
+// that, or the reason why it must not be stored.
+func (e *Engine) predecessor(next *snapshot) (old contents, continues bool, err error) {
+	if next.Replace && e.NoBackups {
+		return old, false, nil
+	}
+	if old = e.fetch(next.slot); old.unreadable && next.Replace {
+		return old, false, fmt.Errorf("no copy can be kept of what the slot holds; try again, or delete it: %w", old.err)
+	} else if old.unreadable {
+		return old, false, old.err
+	}
+	if next.Replace {
+		return old, false, nil
+	}
 
-// inspect returns what next would overwrite, or the reason why it must not.
-func (e *Engine) inspect(next *snapshot) (old predecessor, err error) {
-	if next.forced && e.NoBackups {
-		return old, nil
-	}
-	stored, found, err := e.load(next.state)
-	if err != nil && next.forced {
-		return old, fmt.Errorf("no copy can be kept of what the slot holds; try again, or delete it: %w", err)
-	} else if err != nil {
-		return old, err
-	}
-	old = predecessor{stored: stored, good: found, precious: found && (next.forced || next.replacing.Load() > 0)}
-	mark := slot.MarkOf(stored, found)
-	if found && mark != next.verified {
-		save, err := e.parse(stored)
-		if err == nil {
-			_, err = e.open(save)
+	held := guard.Held{Mark: old.mark}
+	continues = e.lines.Continues(next.slot.Name, next.line)
+	if old.mark == 0 {
+		if held.Deleted, err = e.shelf.Deleted(next.slot); err != nil {
+			return old, false, err
 		}
-		old.good = err == nil
-		old.precious = old.precious || !old.good || save.Version != e.Version || !e.hasRead
+	} else if !continues { // Otherwise the game has loaded or saved it, or the mark gives it away.
+		old = e.parse(next.slot, old)
+		held.Unusable = old.save == nil || !e.history.Usable(old.save)
 	}
-	if next.forced {
-		return old, nil
+	if err = e.obey(next, e.guards.of(next.slot).Decide(next.Write, held)); err == nil {
+		e.guards.note(next.slot, guard.Event{Kind: guard.Allowed, Value: old.mark})
 	}
-
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if next.guard() == nil && found && next.landed < max(next.doubt, e.doubt.Load()) {
-		return old, e.refuse(next.state, slot.GuardError{Guard: slot.ReadFailed})
-	}
-	if next.tracker.Check(mark) == nil && found && !old.good && mark != next.recovered {
-		next.tracker.Raise(slot.Rejected)
-	}
-	return old, e.refuse(next.state, next.guard())
+	return old, continues, err
 }
 
-// store puts a snapshot in its slot, and remembers it only if that worked.
-func (e *Engine) store(locked *storage.Storage, next *snapshot) error {
-	mark := slot.MarkOf(next.stored, true)
-	err := e.put(locked, next.key(), next.stored, next)
-	if err != nil {
-		e.locked(func() { next.tracker.Tried(mark) })
+// obey returns a verdict's error, and tells OnError of it.
+func (e *Engine) obey(next *snapshot, verdict guard.Verdict) error {
+	if verdict.Action == guard.Raise {
+		e.guards.note(next.slot, raised(verdict.Reason))
+	}
+	err := refusal(verdict)
+	e.reporter.Warn(next.slot.Name, report.Failed("write", next.slot.Name, err))
+	return err
+}
+
+// overwrite puts a snapshot in its slot, and remembers it only if that worked.
+func (e *Engine) overwrite(next *snapshot) error {
+	slot, mark := next.slot, guard.MarkOf(next.value, true)
+	if err := e.history.PutSave(slot, next.value, next.Replace); err != nil {
+		if next.line != nil { // Anything else is not the running game's to overwrite, should it turn up.
+			e.guards.note(slot, guard.Event{Kind: guard.StoreFailed, Value: mark})
+		}
 		return err
 	}
-	if next.landed = next.taken; next.header.Version == e.Version {
-		next.verified = mark
+	e.shelf.Saw(slot, next.header)
+	e.guards.note(slot, guard.Event{Kind: guard.Stored, Value: mark, At: next.Taken})
+	if next.line == nil {
+		e.startAfresh(slot, guard.Event{Kind: guard.Imported, Value: mark, At: e.guards.tick()})
+	} else if next.Replace {
+		e.guards.noteAll(guard.LatestSettled)
+		e.guards.noteAll(guard.NewGame)
 	}
-	if next.legacy != nil {
-		_ = e.markAdopted(locked, next.state) // If this fails, Delete or the next start does it.
-	}
-
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	next.tracker.Accept(mark)
-	next.warned, next.lastWrite = "", time.Now()
-	if waiting := e.pending[next.state]; waiting != nil && waiting.taken <= next.taken {
-		delete(e.pending, next.state)
+	e.lines.Holds(slot.Name, next.line, next.header)
+	e.queue.DropFailed(slot.Name, next.Taken)
+	e.reporter.Forget(slot.Name)
+	e.throttle.Start(slot.Name)
+	if _, waiting := e.shelf.OldSave(slot); waiting {
+		_ = e.shelf.MarkAdopted(slot, e.history.Put) // If this fails, the next start does it.
 	}
 	return nil
-}
-
-func (e *Engine) encode(s *state, h format.Header, data []byte) []byte {
-	h.Game, h.Slot = e.Key, s.name
-	return format.Encode(h, data, e.Secret, e.host.Scarce)
 }

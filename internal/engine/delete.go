@@ -1,44 +1,57 @@
 package engine
 
 import (
-	"time"
+	"errors"
 
+	"github.com/savekit/savekit/internal/guard"
+	"github.com/savekit/savekit/internal/report"
+	"github.com/savekit/savekit/internal/shelf"
 	"github.com/savekit/savekit/storage"
 )
 
 // Delete removes a slot and its copies, and reports whether it held anything.
 func (e *Engine) Delete(name string) (held bool, err error) {
-	err = e.on("delete", name, func(s *state) error {
-		_, found, loadErr := e.load(s)
-		held = found || loadErr != nil
-		if err := e.Storage.Transact(func(locked *storage.Storage) error { return e.remove(locked, s) }); err != nil {
+	err = e.on("delete", name, func(slot shelf.Slot) error {
+		return e.locked(func() (err error) {
+			if held, err = e.remove(slot); err == nil {
+				e.guards.noteAll(guard.LatestSettled)
+			}
 			return err
-		}
-		e.doubt.Store(0)
-		s.renewed = time.Time{}
-		e.locked(func() {
-			s.tracker.Accept(0)
-			s.lastWrite = time.Time{}
-			e.restart(s)
 		})
-		return nil
 	})
 	return held && err == nil, err
 }
 
 // remove takes the save last, so that a failure leaves it whole.
-func (e *Engine) remove(locked *storage.Storage, s *state) error {
-	copies, err := e.copiesOf(s)
-	if err != nil {
-		return err
+func (e *Engine) remove(slot shelf.Slot) (held bool, err error) {
+	if _, err := e.history.Keys(); err != nil {
+		return false, err
 	}
-	for _, c := range copies {
-		if err := locked.Remove(c.key); err != nil {
-			return err
+	c := e.recover(slot, e.look(slot)) // So that the note comes after it.
+	held = c.mark != 0 || c.unreadable
+	var noteErr error
+	if held {
+		if noteErr = e.shelf.WriteNote(slot); noteErr != nil && !errors.Is(noteErr, storage.ErrQuota) {
+			return false, noteErr
 		}
 	}
-	if err := locked.Remove(s.key()); err != nil || s.legacy == nil {
-		return err
+	if err := e.history.Remove(slot); err != nil {
+		return false, err
 	}
-	return e.markAdopted(locked, s)
+	if err := e.store.Remove(slot.Key()); err != nil {
+		return false, err
+	}
+	if noteErr != nil { // There may be room now.
+		if err := e.shelf.WriteNote(slot); err != nil {
+			e.reporter.Tell(slot.Name, report.Failed("tell other devices of the deletion of", slot.Name, err))
+		}
+	}
+	if _, waiting := e.shelf.OldSave(slot); waiting {
+		if err := e.shelf.MarkAdopted(slot, e.history.Put); err != nil {
+			return false, err
+		}
+	}
+	e.startAfresh(slot, guard.Event{Kind: guard.Loaded, At: e.guards.tick()})
+	e.throttle.Stop(slot.Name)
+	return held, nil
 }

@@ -1,21 +1,25 @@
-// Package engine holds every rule of a profile, on states that are already
-// JSON. Package profile adds Go's types to it, and savekit.wasm adds
-// JavaScript's; the second thus ships no Go JSON codec.
+// Package engine runs a profile, on states that are already JSON. Package
+// profile adds Go's types to it, and savekit.wasm adds JavaScript's; the second
+// thus ships no Go JSON codec.
 //
-// Package profile documents what the methods promise.
+// It holds the order of each operation's steps. The rules, and the state that
+// they need, belong to its parts. Package profile documents what the methods
+// promise.
 package engine
 
 import (
 	"errors"
 	"fmt"
 	"io"
-	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/savekit/savekit/internal/format"
+	"github.com/savekit/savekit/internal/guard"
+	"github.com/savekit/savekit/internal/history"
 	"github.com/savekit/savekit/internal/host"
-	"github.com/savekit/savekit/slot"
+	"github.com/savekit/savekit/internal/queue"
+	"github.com/savekit/savekit/internal/report"
+	"github.com/savekit/savekit/internal/shelf"
 	"github.com/savekit/savekit/storage"
 )
 
@@ -23,12 +27,15 @@ import (
 var (
 	ErrNotFound  = errors.New("nothing is saved there")
 	ErrSerialize = errors.New("cannot serialize the state")
+	ErrDropped   = errors.New("the game has no place for part of the save")
 )
 
 // Config describes a game.
 type Config struct {
-	Key        string
-	Version    int
+	Key     string
+	Version int
+	// Capture takes the game's state. With later set, the game may change the
+	// state before the Encoder is called.
 	Capture    func(later bool) (Encoder, error)
 	Summary    func() (map[string]string, error)
 	CanMigrate bool
@@ -51,45 +58,20 @@ type Decoder func(data []byte, version int) (dropped []string, err error)
 // An Engine is one game's saves. It is safe for concurrent use.
 type Engine struct {
 	Config
-	prefix   string // Of every key.
-	host     host.Features
-	clock    atomic.Uint64 // Orders snapshots and loads.
-	doubt    atomic.Uint64 // The clock when ReadLatest began, until a read succeeds. It guards every older save.
-	surveyed atomic.Bool   // The store has been reached.
+	host    host.Features
+	reached atomic.Bool // The store has been listed once.
 
-	// io is held while an operation uses the store. mu is only ever held for
-	// an instant, so that a deferred or throttled call never waits for a disk.
-	// io comes first. Neither is held during a callback.
-	io       sync.Mutex
-	hasRead  bool // A read has succeeded.
-	overfull bool // The store would not take back a copy, and has accepted no save since.
+	// These are used only inside queue.Do, except as their methods say.
+	store   *storage.Storage // Takes no lock: change it only inside locked.
+	shelf   *shelf.Shelf
+	history *history.History
 
-	mu       sync.Mutex
-	slots    map[string]*state
-	sequence int64 // The highest seen.
-	reports  []report
-	queue
-}
-
-// state is what the engine remembers of one slot.
-type state struct {
-	name, stem string
-	replacing  atomic.Int32 // Calls of Replace in progress.
-
-	// Guarded by Engine.io.
-	verified  slot.Mark // A value known to be sound, signed and current.
-	recovered slot.Mark // Damaged bytes that a read has loaded a backup in place of.
-	legacy    []byte    // An old save that stands in while the slot is empty: see adopt.go.
-	landed    uint64    // The clock of the newest snapshot stored.
-	loaded    uint64    // The clock when the slot was last read, imported or deleted.
-	started   bool      // This run has written the slot.
-	renewed   time.Time // When the recent backup was last made.
-
-	// Guarded by Engine.mu.
-	tracker   slot.Tracker
-	reading   int    // Reads in progress.
-	warned    string // The failure that OnError last heard of, until a write or read succeeds.
-	lastWrite time.Time
+	// These are safe anywhere, and never wait for a disk.
+	guards   guards
+	lines    history.Lines
+	throttle queue.Throttle
+	queue    *queue.Queue
+	reporter *report.Reporter
 }
 
 // Open fails for a bad Config only.
@@ -103,75 +85,73 @@ func Open(c Config) (*Engine, error) {
 	if c.Storage == nil {
 		c.Storage = storage.New(c.Key)
 	}
-	c.Storage = c.Storage.WithMaxBytes(format.MaxStored)
-	e := &Engine{Config: c, prefix: keyPart(c.Key, maxGamePart) + ".", slots: map[string]*state{}}
-	e.pending = map[*state]*snapshot{}
-	e.host = host.FeaturesOf(c.Storage.Backend())
-	_ = e.survey(true) // Each operation tries again, and returns the error.
-	e.deliver()
+	e := &Engine{Config: c, host: host.FeaturesOf(c.Storage.Backend()), reporter: report.New(c.OnError, c.Log)}
+	e.store = storage.On(host.Unlocked{Values: c.Storage.Backend()}).WithMaxBytes(format.MaxStored)
+	e.shelf = shelf.New(e.store, c.Key)
+	e.queue = queue.New(e.reporter.Deliver)
+	e.history = history.New(history.Config{
+		Store: e.store, Host: e.host, Shelf: e.shelf, Reporter: e.reporter, Off: c.NoBackups,
+		Usable: func(save *format.Save) bool { _, err := e.dataOf(save); return err == nil },
+	})
+	_ = e.queue.Hold(func() error { return e.reach(true) }) // Each operation tries again, and returns the error.
 	return e, nil
 }
 
-// survey adopts zx-kit's saves and finds the highest sequence number. At the
+// reach makes the first use of the store, unless that has been done. At the
 // start it also notes what each slot holds, which tells later whether someone
 // else has written it since.
-func (e *Engine) survey(atStart bool) error {
-	if !e.surveyed.Load() {
-		if err := e.adoptZxKit(); err != nil {
-			return err
-		}
+func (e *Engine) reach(atStart bool) error {
+	if e.history.Expire(); e.reached.Load() {
+		return nil
 	}
-	slots, err := e.occupied()
-	if err != nil {
+	if err := e.adoptZxKit(); err != nil {
 		return err
 	}
-	for _, s := range slots {
+	err := e.eachSlot(func(slot shelf.Slot, c contents) {
 		// A slot that cannot be read stays unseen, and so cannot be overwritten.
-		if stored, found, err := e.load(s); err == nil && found {
-			if _, err := e.parse(stored); err != nil {
-				_, _ = e.backups(s) // For their sequence numbers.
-			}
-			if atStart {
-				e.locked(func() { s.tracker.Saw(slot.MarkOf(stored, true)) })
-			}
+		if atStart && c.mark != 0 {
+			e.guards.note(slot, guard.Event{Kind: guard.Found, Value: c.mark})
 		}
+	})
+	e.reached.Store(err == nil)
+	return err
+}
+
+// eachSlot looks into every slot. After that, the next save will be the latest.
+func (e *Engine) eachSlot(visit func(shelf.Slot, contents)) error {
+	slots, err := e.history.Slots()
+	for _, slot := range slots {
+		visit(slot, e.recover(slot, e.look(slot)))
 	}
-	e.surveyed.Store(true)
-	return nil
+	if keys, _ := e.history.Keys(); err == nil && !e.reached.Load() {
+		e.shelf.FollowNotes(keys)
+	}
+	return err
 }
 
 // do runs an operation on the store, after whatever is pending.
 func (e *Engine) do(operation func() error) error {
-	defer e.deliver()
-	e.io.Lock()
-	defer e.io.Unlock()
-	_ = e.storePending() // Its failures go to OnError and to Flush.
-	if err := e.ready(); err != nil {
-		return err
-	}
-	return operation()
+	return e.queue.Do(func() error {
+		if err := e.reach(false); err != nil {
+			return err
+		}
+		return operation()
+	})
 }
 
 // on is do for an operation on one slot. It names both in the error.
-func (e *Engine) on(verb, name string, operation func(*state) error) error {
-	s, err := e.slot(name)
+func (e *Engine) on(verb, name string, operation func(shelf.Slot) error) error {
+	slot, err := e.shelf.Slot(name)
 	if err != nil {
 		return err
 	}
-	return s.failed(verb, e.do(func() error { return operation(s) }))
+	return report.Failed(verb, slot.Name, e.do(func() error { return operation(slot) }))
 }
 
-func (e *Engine) ready() error {
-	if e.surveyed.Load() {
-		return nil
-	}
-	return e.survey(false)
+// locked runs change while other processes are kept out of the store.
+func (e *Engine) locked(change func() error) error {
+	return e.Storage.Transact(func(*storage.Storage) error {
+		e.history.Expire()
+		return change()
+	})
 }
-
-func (e *Engine) locked(change func()) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	change()
-}
-
-func (e *Engine) tick() uint64 { return e.clock.Add(1) }

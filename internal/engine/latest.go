@@ -5,65 +5,76 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/savekit/savekit/slot"
+	"github.com/savekit/savekit/internal/guard"
+	"github.com/savekit/savekit/internal/shelf"
 )
 
-// ReadLatest loads the slot with the highest sequence number.
+// ReadLatest loads the slot that was saved last.
 func (e *Engine) ReadLatest(decoder Decoder) (Loaded, error) {
-	var latest finding
-	var sound []finding
+	var latest reading
 	var skipped []string
+	others := map[shelf.Slot]guard.Event{} // What each slot's guard hears if this succeeds.
+	countAsRead := func() {
+		for slot, event := range others {
+			event.At = latest.began
+			e.startAfresh(slot, event)
+		}
+	}
 	err := e.do(func() error {
-		// A guarded slot that is now empty is sound too.
-		slots, err := e.occupiedOr(func(s *state) bool { return s.tracker.Guard() != slot.None })
-		if err != nil {
+		for _, slot := range e.guards.known() {
+			if state := e.guards.of(slot); state.Seen() != 0 || state.Reason() != guard.None {
+				others[slot] = guard.Event{Kind: guard.Saw} // It is empty, unless it is listed below.
+			}
+		}
+		if err := e.eachSlot(func(slot shelf.Slot, c contents) {
+			if c.outranks(latest.contents) {
+				latest = reading{contents: c, slot: slot}
+			}
+			if c.damage != nil {
+				skipped = append(skipped, slot.Name)
+			}
+			if c.damage != nil && !e.NoBackups { // The next write there keeps the damage.
+				others[slot] = guard.Event{Kind: guard.Loaded, Value: c.mark}
+			} else if c.mark != 0 {
+				others[slot] = guard.Event{Kind: guard.Saw, Value: c.mark}
+			}
+		}); err != nil {
 			return err
 		}
-		for _, s := range slots {
-			f := e.examine(s)
-			if f.outranks(latest) {
-				latest = f
-			}
-			if f.damaged {
-				skipped = append(skipped, s.name)
-			} else if f.rank() < unknownAge {
-				sound = append(sound, finding{state: s, mark: f.mark})
-			}
+		if latest.rank() == empty {
+			latest.began = e.guards.tick()
+			e.guards.noteAll(guard.LatestSettled)
+			countAsRead()
+			return nil
 		}
-		if latest.state == nil {
-			e.doubt.Store(0)
-			e.locked(func() { e.countAsRead(sound) })
-		} else {
-			e.DoubtAll()
-			e.locked(func() { latest.reading++ })
-		}
+		e.ReadLatestFailed() // Until it has succeeded.
+		latest = e.beginRead(latest.slot, latest.contents)
+		delete(others, latest.slot)
 		return nil
 	})
 	if err != nil {
-		e.DoubtAll()
+		e.ReadLatestFailed()
 	}
-	if latest.state == nil {
+	if err != nil || latest.rank() == empty {
 		return Loaded{}, fmt.Errorf("read the latest slot: %w", cmp.Or(err, ErrNotFound))
 	}
-	loaded, err := e.finishRead(latest, sound, decoder)
-	if skipped = slices.DeleteFunc(skipped, func(name string) bool { return name == loaded.Slot }); len(skipped) > 0 {
+	loaded, err := e.finishRead(latest, decoder, func(err error) {
+		if err == nil {
+			countAsRead()
+		} else {
+			e.guards.note(latest.slot, guard.Event{Kind: guard.Outdated})
+		}
+	})
+	if skipped = slices.DeleteFunc(skipped, func(name string) bool { return name == latest.slot.Name }); err == nil && len(skipped) > 0 {
 		loaded.Skipped = skipped
 	}
 	return loaded, err
 }
 
-// DoubtAll guards every save, as a failed ReadLatest does.
-func (e *Engine) DoubtAll() { e.doubt.Store(e.tick()) }
+// ReadLatestFailed guards every save, as a failed ReadLatest does.
+func (e *Engine) ReadLatestFailed() { e.guards.noteAll(guard.LatestSought) }
 
-// countAsRead must be called with both locks held.
-func (e *Engine) countAsRead(sound []finding) {
-	for _, f := range sound {
-		f.tracker.Saw(f.mark)
-		e.restart(f.state)
-	}
-}
-
-// The ranks of a finding, from the last that ReadLatest takes to the first.
+// The ranks of a slot, from the last that ReadLatest takes to the first.
 const (
 	empty = iota
 	beyondRecovery
@@ -71,19 +82,26 @@ const (
 	unknownAge // It cannot be read, or is in a newer format, and may be the latest.
 )
 
-func (f finding) rank() int {
+func (c contents) rank() int {
 	switch {
-	case f.save != nil:
+	case c.save != nil:
 		return loadable
-	case f.unreadable || f.mark != 0 && !f.damaged:
+	case c.unreadable || c.mark != 0 && c.damage == nil:
 		return unknownAge
-	case f.damaged:
+	case c.damage != nil:
 		return beyondRecovery
 	default:
 		return empty
 	}
 }
 
-func (f finding) outranks(other finding) bool {
-	return cmp.Or(cmp.Compare(f.rank(), other.rank()), cmp.Compare(sequenceOf(f.save), sequenceOf(other.save))) > 0
+func (c contents) outranks(other contents) bool {
+	return cmp.Or(cmp.Compare(c.rank(), other.rank()), cmp.Compare(c.order(), other.order())) > 0
+}
+
+func (c contents) order() int64 {
+	if c.save == nil {
+		return -1
+	}
+	return c.save.Order()
 }

@@ -3,77 +3,87 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sort"
-	"time"
 
 	"github.com/savekit/savekit/internal/format"
+	"github.com/savekit/savekit/internal/history"
+	"github.com/savekit/savekit/internal/shelf"
 )
 
-// Info describes a save, for a load menu.
+// Info describes a save, or one of its backups. Package profile documents its
+// members.
 type Info struct {
-	// Name is the slot's name.
-	Name string
-	// Timestamp is when the state was saved, by the clock of the device that
-	// saved it.
-	Timestamp time.Time
-	// Version is the Config.Version that saved it.
-	Version int
-	// SizeBytes is the size of the stored value.
-	SizeBytes int
-	// Summary is what Config.Summary returned.
-	Summary map[string]string
-	// Damaged means that the stored value is bad, or could not be read.
-	Damaged bool
-	// Err says why only Name and SizeBytes are known: the save is Damaged, or
-	// is in the format of a newer savekit.
-	Err error
+	format.Header // Zero if Err is set.
+	Name          string
+	SizeBytes     int
+	Damaged       bool
+	Err           error
+	ID            string // Only a backup has one.
+	Kept          bool
 }
 
-func describe(name string, stored []byte, save *format.Save, err error) Info {
-	info := Info{Name: name, SizeBytes: len(stored), Err: err}
+func describe(name string, value []byte, save *format.Save, err error) Info {
 	if err != nil {
-		info.Damaged = !errors.Is(err, format.ErrVersionUnsupported)
-	} else {
-		info.Timestamp, info.Version, info.Summary = time.UnixMilli(save.Timestamp), save.Version, save.Summary
+		return Info{Name: name, SizeBytes: len(value), Err: err, Damaged: !errors.Is(err, format.ErrVersionUnsupported)}
 	}
-	return info
-}
-
-func sequenceOf(save *format.Save) int64 {
-	if save == nil {
-		return -1
-	}
-	return save.Sequence
+	return Info{Name: name, SizeBytes: len(value), Header: save.Header}
 }
 
 // List describes every slot, newest first.
 func (e *Engine) List() (list []Info, err error) {
-	sequences := map[string]int64{}
 	err = e.do(func() error {
-		slots, listErr := e.occupied()
-		for _, s := range slots {
-			stored, found, err := e.load(s)
-			if err != nil {
-				list, listErr = append(list, describe(s.name, nil, nil, err)), errors.Join(listErr, err)
-			} else if found {
-				save, err := e.parse(stored)
-				list, sequences[s.name] = append(list, describe(s.name, stored, save, err)), sequenceOf(save)+1
+		slots, errs := e.history.Slots()
+		for _, slot := range slots {
+			c := e.look(slot)
+			if c.unreadable {
+				errs = errors.Join(errs, c.err)
+			}
+			if c.unreadable || c.mark != 0 {
+				list = append(list, describe(slot.Name, c.value, c.save, c.err))
 			}
 		}
-		return listErr
+		return errs
 	})
 	if err != nil {
 		err = fmt.Errorf("list the slots: %w", err)
 	}
-	sort.SliceStable(list, func(i, j int) bool { return sequences[list[i].Name] > sequences[list[j].Name] })
+	sort.SliceStable(list, func(i, j int) bool {
+		return list[i].Err == nil && (list[j].Err != nil || list[i].Order() > list[j].Order())
+	})
 	return list, err
 }
 
 // Exists reports whether a slot holds anything, sound or not.
 func (e *Engine) Exists(name string) (found bool, err error) {
-	err = e.on("look for", name, func(s *state) (err error) {
-		_, found, err = e.load(s)
-		return err
+	err = e.on("look for", name, func(slot shelf.Slot) error {
+		c := e.fetch(slot)
+		if found = c.mark != 0; c.unreadable {
+			return c.err
+		}
+		return nil
 	})
 	return found, err
+}
+
+// Backups lists a slot's earlier values, each once: newest first, and damaged
+// ones last. With an error, it lists those that it could read.
+func (e *Engine) Backups(name string) (list []Info, err error) {
+	err = e.on("list the backups of", name, func(slot shelf.Slot) (errs error) {
+		current := history.ID(slot, e.fetch(slot).value)
+		err := e.history.Each(slot, func(c history.Copy, err error) bool {
+			errs = errors.Join(errs, err)
+			if listed := slices.IndexFunc(list, func(b Info) bool { return b.ID == c.ID }); listed >= 0 {
+				list[listed].Kept = list[listed].Kept || c.Kept
+			} else if err == nil && (c.Kept || c.ID != current) {
+				b := describe(slot.Name, c.Value, c.Save, c.Err)
+				b.ID, b.Kept = c.ID, c.Kept
+				list = append(list, b)
+			}
+			return true
+		})
+		return errors.Join(errs, err)
+	})
+	sort.SliceStable(list, func(i, j int) bool { return list[i].Err == nil && list[j].Err != nil })
+	return list, err
 }

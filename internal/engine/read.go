@@ -1,142 +1,163 @@
 package engine
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/savekit/savekit/internal/format"
-	"github.com/savekit/savekit/slot"
+	"github.com/savekit/savekit/internal/guard"
+	"github.com/savekit/savekit/internal/report"
+	"github.com/savekit/savekit/internal/shelf"
 )
 
-// Loaded describes a successful read.
+// Loaded describes a successful read. Package profile documents its members.
 type Loaded struct {
-	// Slot is the slot that was loaded.
-	Slot string
-	// Recovered means that the slot was damaged, and a backup was loaded in its
-	// place. Tell the player: some progress may be gone.
+	Slot      string
 	Recovered bool
-	// Skipped names the damaged slots that ReadLatest passed over.
-	Skipped []string
-	Dropped []string
-	// Info describes the save that was loaded, before any migration.
-	Info Info
+	Ahead     string
+	Skipped   []string
+	Dropped   []string
+	Info      Info
 }
 
-// A finding is what a read learns of a slot before the game sees any of it.
-type finding struct {
-	*state
-	mark       slot.Mark    // Of what the slot holds.
-	unreadable bool         // The store failed.
-	damaged    bool         // Then stored and save, if set, are a backup's.
-	stored     []byte       // The bytes of save.
-	save       *format.Save // Nil if there is nothing to load, and then err says why.
-	err        error
+// A reading is a read that has looked into its slot, and has yet to hand the
+// save to the game.
+type reading struct {
+	contents
+	slot  shelf.Slot
+	began guard.Tick
 }
 
-func (e *Engine) examine(s *state) finding {
-	f := finding{state: s}
-	var found bool
-	if f.stored, found, f.err = e.load(s); f.err != nil || !found {
-		f.unreadable, f.err = f.err != nil, cmp.Or(f.err, ErrNotFound)
-		return f
-	}
-	f.mark = slot.MarkOf(f.stored, true)
-	f.save, f.err = e.parse(f.stored)
-	if f.damaged = format.Damaged(f.err); f.damaged {
-		if backup, err := e.newestGoodCopy(s); err != nil {
-			f.unreadable, f.err = true, fmt.Errorf("the save is damaged, and a backup is out of reach: %w", err)
-		} else if backup != nil {
-			f.stored, f.save, f.err = backup.stored, backup.save, nil
-		}
-	}
-	return f
+func (e *Engine) beginRead(slot shelf.Slot, c contents) reading {
+	e.guards.note(slot, guard.Event{Kind: guard.ReadBegan})
+	return reading{c, slot, e.guards.tick()}
 }
 
 // Read loads one slot.
 func (e *Engine) Read(name string, decoder Decoder) (Loaded, error) {
-	s, err := e.slot(name)
-	if err != nil {
-		return Loaded{}, err
-	}
-	var f finding
-	if err := e.do(func() error {
-		f = e.examine(s)
-		e.locked(func() { s.reading++ })
+	var r reading
+	if err := e.on("read", name, func(slot shelf.Slot) error {
+		c := e.look(slot)
+		if errors.Is(c.err, ErrNotFound) { // Another process may have left copies since the last listing.
+			if _, err := e.history.Keys(); err != nil {
+				return err
+			}
+			c = e.look(slot)
+		}
+		r = e.beginRead(slot, e.recover(slot, c))
 		return nil
 	}); err != nil {
-		e.Doubt(name)
-		return Loaded{}, s.failed("read", err)
+		e.ReadFailed(name)
+		return Loaded{}, err
 	}
-	return e.finishRead(f, nil, decoder)
+	return e.finishRead(r, decoder, func(err error) {
+		if errors.Is(err, format.ErrVersionUnsupported) {
+			e.guards.note(r.slot, guard.Event{Kind: guard.Outdated})
+		}
+	})
 }
 
-// finishRead hands f to the game, and sets the guards by how that went. The
-// slots in also count as read if it went well.
-func (e *Engine) finishRead(f finding, also []finding, decoder Decoder) (Loaded, error) {
-	var dropped []string
-	if f.save != nil {
-		dropped, f.err = e.use(f.save, decoder)
+// ReadFailed guards a slot as a failed Read does.
+func (e *Engine) ReadFailed(name string) {
+	if slot, err := e.shelf.Slot(name); err == nil {
+		e.guards.note(slot, raised(guard.ReadFailed))
 	}
-	e.io.Lock()
-	defer e.io.Unlock()
-	if f.err == nil {
-		e.hasRead = true
-		e.doubt.Store(0)
-		if f.damaged {
-			f.mark = e.heal(f)
-		} else if f.save.Version == e.Version {
-			f.verified = f.mark
+}
+
+// finishRead hands a save to the game, and sets the guard by how that went. It
+// then calls also, before any write can come between.
+func (e *Engine) finishRead(r reading, decoder Decoder, also func(error)) (loaded Loaded, err error) {
+	var dropped []string
+	if r.save != nil {
+		dropped, r.err = e.decodeSave(r.save, decoder)
+	}
+	err = e.queue.Hold(func() error {
+		defer e.guards.note(r.slot, guard.Event{Kind: guard.ReadEnded})
+		switch {
+		case r.unreadable:
+			e.guards.note(r.slot, raised(guard.ReadFailed))
+		case r.mark == 0:
+			e.startAfresh(r.slot, guard.Event{Kind: guard.Loaded, At: r.began})
+		case r.err != nil:
+			e.guards.note(r.slot, guard.Event{Kind: guard.Saw, Value: r.mark}, raised(guard.Rejected))
+		default:
+			loaded = e.accept(r, dropped)
+		}
+		also(r.err)
+		return r.err
+	})
+	return loaded, report.Failed("read", r.slot.Name, err)
+}
+
+// accept does all that follows from the game having loaded a save.
+func (e *Engine) accept(r reading, dropped []string) Loaded {
+	name, recovered := r.slot.Name, r.source == fromHistory
+	if errors.Is(r.damage, format.ErrEdited) {
+		e.reporter.Tell(name, report.Failed("load a backup in place of", name, r.damage))
+	}
+	if recovered || len(dropped) > 0 || r.source == fromSlot && !e.history.Follows(r.slot, r.value) {
+		// Whatever fails in here is left to the next write.
+		_ = e.locked(func() error { return e.mend(&r, len(dropped) > 0) })
+	}
+	e.startAfresh(r.slot, guard.Event{Kind: guard.Loaded, Value: r.mark, At: r.began})
+	e.guards.noteAll(guard.LatestSettled)
+
+	header := r.save.Header
+	if !e.history.SavedHere(r.slot) {
+		header.From = header.Sequence
+	}
+	// The next save continues this one only if it will hold all of it.
+	if line := e.lines.Loaded(header); r.damage == nil && len(dropped) == 0 && header.Version == e.Version {
+		e.lines.Holds(name, line, header)
+	}
+	if len(dropped) > 0 {
+		e.reporter.Once(name, report.Failed("read", name, fmt.Errorf("%w: %.300s; raise the version and migrate", ErrDropped, strings.Join(dropped, ", "))))
+	}
+	return Loaded{
+		Slot: name, Recovered: recovered, Dropped: dropped,
+		Ahead: e.history.Ahead(r.slot, r.save, r.value), Info: describe(name, r.value, r.save, nil),
+	}
+}
+
+// mend brings a slot and its history up to date with what was loaded, unless
+// someone has written the slot meanwhile. It leaves r as the slot then is.
+func (e *Engine) mend(r *reading, keep bool) error {
+	now := e.fetch(r.slot)
+	if now.mark != r.mark {
+		return now.err
+	}
+	if r.damage != nil {
+		if err := e.history.Keep(r.slot, now.value, false); err != nil {
+			return err
 		}
 	}
-
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	f.reading--
-	switch {
-	case f.unreadable:
-		f.tracker.Raise(slot.ReadFailed)
-	case f.err != nil && f.mark != 0:
-		f.tracker.Saw(f.mark)
-		f.tracker.Raise(slot.Rejected)
-	default:
-		f.tracker.Accept(f.mark)
-		e.restart(f.state)
+	if r.source == fromHistory {
+		err := e.store.SaveBytes(r.slot.Key(), r.value)
+		if mended := guard.MarkOf(r.value, true); err == nil || e.fetch(r.slot).mark == mended { // Even a failed write may have landed.
+			r.mark, r.damage = mended, nil
+		}
 	}
-	if f.err != nil {
-		return Loaded{}, f.failed("read", f.err)
+	if e.history.Follow(r.slot, r.value, true); keep {
+		return e.history.Keep(r.slot, r.value, true)
 	}
-	e.countAsRead(also)
-	return Loaded{Slot: f.name, Recovered: f.damaged, Dropped: dropped, Info: describe(f.name, f.stored, f.save, nil)}, nil
+	return nil
 }
 
-// restart outdates every snapshot of s taken so far. Both locks must be held.
-func (e *Engine) restart(s *state) {
-	s.loaded, s.warned = e.tick(), ""
-	delete(e.pending, s)
-}
-
-// Doubt guards a slot as a failed Read does. It stands for a read made before
-// there was an engine.
-func (e *Engine) Doubt(name string) {
-	if s, err := e.slot(name); err == nil {
-		e.locked(func() { s.tracker.Raise(slot.ReadFailed) })
-	}
+// startAfresh notes an event after which a slot's past failures no longer count.
+func (e *Engine) startAfresh(slot shelf.Slot, event guard.Event) {
+	e.guards.note(slot, event)
+	e.lines.Holds(slot.Name, nil, format.Header{})
+	e.queue.DropFailed(slot.Name, event.At)
+	e.reporter.Forget(slot.Name)
 }
 
 // Peek decodes a slot, and changes nothing.
 func (e *Engine) Peek(name string, decoder Decoder) error {
-	var s *state
-	var save *format.Save
-	if err := e.on("peek at", name, func(found *state) error {
-		s = found
-		stored, err := e.mustLoad(s)
-		if err == nil {
-			save, err = e.parse(stored)
-		}
-		return err
-	}); err != nil {
+	var c contents
+	if err := e.on("peek at", name, func(slot shelf.Slot) error { c = e.look(slot); return c.err }); err != nil {
 		return err
 	}
-	_, err := e.use(save, decoder)
-	return s.failed("peek at", err)
+	_, err := e.decodeSave(c.save, decoder)
+	return report.Failed("peek at", shelf.Name(name), err)
 }

@@ -1,125 +1,139 @@
 package engine
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/savekit/savekit/internal/format"
-	"github.com/savekit/savekit/slot"
+	"github.com/savekit/savekit/internal/guard"
+	"github.com/savekit/savekit/internal/history"
+	"github.com/savekit/savekit/internal/report"
+	"github.com/savekit/savekit/internal/shelf"
 	"github.com/savekit/savekit/storage"
 )
 
 // A snapshot is a state on its way into a slot.
 type snapshot struct {
-	*state
-	header format.Header
-	stored []byte // Takes the place of data, once the snapshot has been encoded.
-	data   []byte
-	taken  uint64 // The engine's clock just before the game was asked for it.
-	forced bool   // It overwrites whatever is there.
-	doubt  uint64 // Engine.doubt when it was taken. Reading another slot does not make it safe.
-	err    error  // Why it is still pending. Guarded by Engine.mu.
+	guard.Write
+	slot    shelf.Slot
+	line    *history.Line // Nil unless it is the running game's state.
+	header  format.Header
+	encoder Encoder
+	value   []byte // Takes the place of encoder.
 }
 
 // Write stores the game's state, unless the slot is guarded.
-func (e *Engine) Write(name string) error {
-	s, err := e.slot(name)
-	if err != nil {
-		return err
-	}
-	return e.write(s, false)
-}
+func (e *Engine) Write(name string) error { return e.write(name, false) }
 
 // Replace stores the game's state, and lifts any guard.
-func (e *Engine) Replace(name string) error {
-	s, err := e.slot(name)
+func (e *Engine) Replace(name string) error { return e.write(name, true) }
+
+// WriteThrottled is Write, unless the slot was written less than interval ago.
+func (e *Engine) WriteThrottled(name string, interval time.Duration) (written bool, err error) {
+	name = shelf.Name(name)
+	if e.throttle.Due(name, interval) && e.queue.Has(name) {
+		_ = e.Flush() // A deferred write counts, once it is stored.
+	}
+	if !e.throttle.Due(name, interval) {
+		return false, nil
+	}
+	err = e.Write(name)
+	return err == nil, err
+}
+
+func (e *Engine) write(name string, replace bool) error {
+	slot, err := e.shelf.Slot(name)
 	if err != nil {
 		return err
 	}
-	// Should a Write overtake this call, it keeps the copy in its stead.
-	s.replacing.Add(1)
-	defer s.replacing.Add(-1)
-	return e.write(s, true)
-}
-
-func (e *Engine) write(s *state, forced bool) error {
-	next, err := e.takeSnapshot(s, forced)
-	if err != nil {
-		return err
+	if replace {
+		// If a later Write stores first, this Replace is skipped. That Write is then
+		// of the new line too, and so keeps the old save.
+		e.lines.Replacing(slot.Name, e.guards.of(slot).Reason() == guard.Conflict)
 	}
-	return s.failed("write", e.do(func() error {
-		err := e.commit(next)
-		if err == nil && forced {
-			e.doubt.Store(0)
-		}
-		return err
-	}))
-}
-
-func (e *Engine) takeSnapshot(s *state, forced bool) (*snapshot, error) {
-	next := &snapshot{state: s, taken: e.tick(), doubt: e.doubt.Load(), forced: forced}
-	if !forced {
-		if err := e.refuseEarly(s); err != nil {
-			return nil, s.failed("write", err)
+	if !e.reached.Load() { // The sequence number depends on what is there.
+		if err := e.do(func() error { return nil }); err != nil {
+			return report.Failed("write", slot.Name, err)
 		}
 	}
-	if err := call(func() error { return e.fill(next) }); err != nil {
-		return nil, s.failed("write", fmt.Errorf("%w: %w", ErrSerialize, err))
+	next, err := e.capture(slot, replace, false)
+	if err == nil {
+		err = e.encode(next, func() {})
 	}
-	return next, s.failed("write", format.CheckSize(next.data))
+	if err == nil {
+		err = e.do(func() error { return e.commit(next, func() {}) })
+	}
+	return report.Failed("write", slot.Name, err)
 }
 
-func (e *Engine) fill(next *snapshot) (err error) {
-	encode, err := e.Capture(false)
-	if err != nil {
-		return err
+// capture takes the game's state, unless the slot is known to be guarded.
+func (e *Engine) capture(slot shelf.Slot, replace, later bool) (*snapshot, error) {
+	next := &snapshot{Write: guard.Write{Taken: e.guards.tick(), Replace: replace}, slot: slot, line: e.lines.Playing()}
+	if err := refusal(e.foresee(next)); err != nil {
+		return nil, e.refuse(slot, err, later && e.reached.Load())
 	}
-	var data bytes.Buffer
-	if err := encode(&data); err != nil {
-		return err
-	}
-	next.data = data.Bytes()
 	next.header = format.Header{Version: e.Version, Timestamp: time.Now().UnixMilli()}
-	if e.surveyed.Load() { // Otherwise the highest number is not known yet.
-		next.header.Sequence = e.nextSequence()
+	if e.reached.Load() {
+		next.header.Sequence = e.shelf.NextSequence()
 	}
-	if e.Summary != nil {
-		if next.header.Summary, err = e.Summary(); err != nil {
+	return next, inGame(func() (err error) {
+		if e.Summary != nil {
+			if next.header.Summary, err = e.Summary(); err != nil {
+				return err
+			}
+		}
+		if next.encoder, err = e.Capture(later); err != nil {
 			return err
 		}
-	}
-	return format.CheckSummary(next.header.Summary)
+		return format.CheckSummary(next.header.Summary)
+	})
 }
 
-// nextSequence follows the wall clock, but never backwards.
-func (e *Engine) nextSequence() int64 {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.sequence = max(e.sequence+1, time.Now().UnixMilli())
-	return e.sequence
+// foresee gives the verdict on a snapshot if its slot is as it was last seen.
+func (e *Engine) foresee(next *snapshot) guard.Verdict {
+	state := e.guards.of(next.slot)
+	return state.Decide(next.Write, guard.Held{Mark: state.Seen()})
 }
 
-// refuseEarly spares the game from serializing for a slot known to be guarded.
-func (e *Engine) refuseEarly(s *state) (refusal error) {
-	if e.locked(func() { refusal = s.guard() }); refusal == nil {
-		return nil
+// refuse tells OnError of a guard. If storage is blocked, that is why the read
+// failed, so it reports that as well, unless the caller must not wait for a disk.
+func (e *Engine) refuse(slot shelf.Slot, refusal error, quickly bool) error {
+	if !quickly {
+		if _, _, err := e.store.LoadBytes(slot.ShortStem); errors.Is(err, storage.ErrUnavailable) {
+			refusal = fmt.Errorf("%w; and %w", errors.Unwrap(err), refusal)
+		}
 	}
-	// Blocked storage fails the read that raises the guard, and is the real news.
-	if _, _, err := e.Storage.LoadBytes(s.markerKey()); errors.Is(err, storage.ErrUnavailable) {
-		refusal = fmt.Errorf("%w; and %w", errors.Unwrap(err), refusal)
-	}
-	defer e.deliver()
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.refuse(s, refusal)
+	e.reporter.Warn(slot.Name, report.Failed("write", slot.Name, refusal))
+	e.reporter.Deliver()
+	return refusal
 }
 
-// guard must be called with mu held.
-func (s *state) guard() error {
-	if s.reading > 0 {
-		return slot.GuardError{Guard: slot.ReadFailed}
+// encode turns a snapshot into the value to store.
+func (e *Engine) encode(next *snapshot, pause func()) error {
+	if next.header.Sequence == 0 {
+		next.header.Sequence = e.shelf.NextSequence()
 	}
-	return s.tracker.Err()
+	e.lines.Next(next.slot.Name, next.line, &next.header)
+	w := format.NewWriter(e.labelled(next.slot, next.header), e.Secret, e.host.Scarce, pause)
+	encoder := next.encoder
+	next.encoder = nil
+	if err := inGame(func() error { return encoder(w) }); err != nil {
+		return err
+	}
+	next.value = w.Finish()
+	return nil
+}
+
+func (e *Engine) labelled(slot shelf.Slot, h format.Header) format.Header {
+	h.Game, h.Slot = e.Key, slot.Name
+	return h
+}
+
+// inGame runs code that turns the game's state into JSON.
+func inGame(serialize func() error) error {
+	if err := report.Catch(serialize); err != nil {
+		return fmt.Errorf("%w: %w", ErrSerialize, err)
+	}
+	return nil
 }

@@ -14,22 +14,15 @@ import (
 // compressFrom is the size below which a save stays readable in any store.
 const compressFrom = 2 << 10
 
-// level is chosen for the frame: higher ones cost far more time than they save space.
-const level = 1
+// newDeflater is the quickest kind: stronger ones cost the frame far more time
+// than they save space, and add 50 KB to the download.
+func newDeflater(out io.Writer) io.WriteCloser { return flate.NewStatelessWriter(out) }
 
-var (
-	deflaters = sync.Pool{New: func() any {
-		w, _ := flate.NewWriter(nil, level) // Only a bad level fails.
-		return w
-	}}
-	inflaters = sync.Pool{New: func() any { return flate.NewReader(nil) }}
-)
+var inflaters = sync.Pool{New: func() any { return flate.NewReader(nil) }}
 
 func appendDeflated(dst, data []byte) []byte {
-	w := deflaters.Get().(*flate.Writer)
-	defer deflaters.Put(w)
 	out := bytes.NewBuffer(slices.Grow(dst, len(data)/4))
-	w.Reset(out)
+	w := newDeflater(out)
 	_, _ = w.Write(data) // A Buffer accepts everything.
 	_ = w.Close()
 	return out.Bytes()
@@ -67,8 +60,7 @@ const (
 	characterBits  = 15
 )
 
-func appendPacked(text, data []byte) []byte {
-	deflated := appendDeflated(nil, data)
+func appendPacked(text, deflated []byte) []byte {
 	count := (len(deflated)*8 + characterBits - 1) / characterBits
 	deflated = append(deflated, 0, 0, 0) // The last character is padded with zeros.
 	text = slices.Grow(text, count*3+len(`"}`))
@@ -81,7 +73,7 @@ func appendPacked(text, data []byte) []byte {
 	return text
 }
 
-// unpack undoes appendPacked, given its result in quotes.
+// unpack undoes appendPacked, given its result, in quotes or not.
 func unpack(quoted []byte, size int) ([]byte, error) {
 	text := bytes.Trim(quoted, `"`)
 	deflated := make([]byte, len(text)/3*characterBits/8+3)

@@ -31,6 +31,7 @@ var (
 	ErrCorrupt            = errors.New("the save is corrupt")
 	ErrVersionUnsupported = errors.New("unsupported version")
 	ErrTampered           = errors.New("the save was edited: its signature is wrong or missing")
+	ErrEdited             = fmt.Errorf(`%w: its checksum does not match, and it looks edited; to load it as typed, delete its "checksum" member`, ErrCorrupt)
 )
 
 // Header is all that a save holds besides its data.
@@ -41,7 +42,21 @@ type Header struct {
 	Version   int
 	Timestamp int64 // Unix milliseconds.
 	Summary   map[string]string
+	Line      int   // How many saves led to this one, itself included; 0 if that is unknown.
+	From      int64 // The sequence of the save from another device that this one continues.
 }
+
+// Order ranks saves, the latest highest. It is the sequence, unless that is so
+// high that later saves could not follow it.
+func (h Header) Order() int64 {
+	if h.Sequence < 0 || h.Sequence >= 3<<51 {
+		return SequenceAt(h.Timestamp)
+	}
+	return h.Sequence
+}
+
+// SequenceAt returns the sequence number of a save that has only a time.
+func SequenceAt(timestamp int64) int64 { return min(max(timestamp, 0), 1<<52) }
 
 // Every save starts with these bytes and eight digits of checksum.
 const (
@@ -49,35 +64,7 @@ const (
 	checksumEnd = len(opening) + 8
 )
 
-// Encode returns the stored form of a save. data must be compact JSON. The
-// save is signed unless secret is empty, and deflated if compress is set and
-// it is not small.
-func Encode(h Header, data []byte, secret string, compress bool) []byte {
-	signature := ""
-	if secret != "" {
-		signature = sign(h, data, secret)
-	}
-	return encode(h, data, signature, compress)
-}
-
-func encode(h Header, data []byte, signature string, compress bool) []byte {
-	text := append(make([]byte, 0, 512), opening+`00000000"`...)
-	if signature != "" {
-		text = appendString(text, `,"signature":`, signature)
-	}
-	text = h.appendTo(text)
-	if compress && len(data) >= compressFrom {
-		text = appendInt(text, `,"deflated":`, int64(len(data)))
-		text = appendPacked(append(text, `,"data":"`...), data)
-		text = append(text, `"}`...)
-	} else {
-		text = bytes.Join([][]byte{text, []byte(`,"data":`), data, []byte(`}`)}, nil)
-	}
-	copy(text[len(opening):], checksum(text))
-	return text
-}
-
-func (h Header) appendTo(text []byte) []byte {
+func (h Header) appendSigned(text []byte) []byte {
 	text = appendString(text, `,"game":`, h.Game)
 	text = appendString(text, `,"slot":`, h.Slot)
 	text = appendInt(text, `,"sequence":`, h.Sequence)
@@ -94,6 +81,18 @@ func (h Header) appendTo(text []byte) []byte {
 	return append(text, '}')
 }
 
+// appendUnsigned adds the members that a reader of format 1 need not know, and
+// that its signature therefore cannot cover.
+func (h Header) appendUnsigned(text []byte) []byte {
+	if h.Line > 0 {
+		text = appendInt(text, `,"line":`, int64(h.Line))
+	}
+	if h.From > 0 {
+		text = appendInt(text, `,"from":`, h.From)
+	}
+	return text
+}
+
 func appendString(text []byte, before, s string) []byte {
 	text, _ = jsontext.AppendQuote(append(text, before...), s) // Invalid UTF-8 becomes U+FFFD.
 	return text
@@ -108,8 +107,9 @@ func checksum(text []byte) []byte {
 	return fmt.Appendf(nil, "%08x", crc32.ChecksumIEEE(text[checksumEnd:]))
 }
 
-// intact reports whether text is, byte for byte, what encode returned.
-func intact(text []byte) bool {
-	return len(text) > checksumEnd && bytes.HasPrefix(text, []byte(opening)) &&
-		bytes.Equal(text[len(opening):checksumEnd], checksum(text))
+// intact reports whether text is, byte for byte, what a Writer made.
+func intact(text []byte) bool { return bytes.HasPrefix(text, []byte(opening)) && checksumFits(text) }
+
+func checksumFits(text []byte) bool {
+	return len(text) > checksumEnd && bytes.Equal(text[len(opening):checksumEnd], checksum(text))
 }

@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	header = format.Header{Game: "cave", Slot: "勇者", Sequence: 7, Version: 2, Timestamp: 1e12, Summary: map[string]string{"a": "b c", "": `"`}}
+	header = format.Header{Game: "cave", Slot: "勇者", Sequence: 7, Version: 2, Timestamp: 1e12, Line: 3, From: 5, Summary: map[string]string{"a": "b c", "": `"`}}
 	small  = []byte(`{"gold":1250,"name":"Zoë 🐉 \" x","tiles":[1,22,333]}`)
 	large  = []byte(`[` + strings.Repeat(string(small)+",", 60) + `0]`)
 )
@@ -66,9 +66,7 @@ func TestNoFlippedByteOrCutLoadsDifferentData(t *testing.T) {
 		h, data, err := open(s.stored, s.secret)
 		is.New(t).True(err == nil && bytes.Equal(data, s.data) && reflect.DeepEqual(h, header))
 		eachDamage(s.stored, func(damaged []byte) {
-			// Only a flipped format number may pass for anything but damage.
-			_, _, err := open(damaged, s.secret)
-			if !format.Damaged(err) && (!errors.Is(err, format.ErrVersionUnsupported) || damaged[len(`{"savekit":`)] == '1') {
+			if _, _, err := open(damaged, s.secret); !format.Damaged(err) {
 				t.Fatalf("%q gave the error %v", damaged, err)
 			}
 		})

@@ -37,3 +37,9 @@ func FeaturesOf(backend any) Features {
 	}
 	return Features{Scarce: runtime.GOOS == "js"}
 }
+
+// Unlocked makes a storage.Backend of values whose lock the caller holds.
+type Unlocked struct{ Values }
+
+// Lock does nothing.
+func (Unlocked) Lock() (unlock func(), err error) { return func() {}, nil }

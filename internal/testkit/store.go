@@ -3,6 +3,7 @@ package testkit
 
 import (
 	"errors"
+	"maps"
 	"runtime"
 	"strings"
 	"testing"
@@ -35,11 +36,28 @@ func Platform(t *testing.T) *storage.Storage {
 
 // Empty removes every value from a store.
 func Empty(t *testing.T, store *storage.Storage) {
-	keys, err := store.Keys()
-	for _, key := range keys {
-		err = errors.Join(err, store.Remove(key))
+	for _, store := range []*storage.Storage{store, History(store)} {
+		keys, err := store.Keys()
+		for _, key := range keys {
+			err = errors.Join(err, store.Remove(key))
+		}
+		is.New(t).NoErr(err)
 	}
-	is.New(t).NoErr(err)
+}
+
+// History returns the store in which profiles on s keep their copies.
+func History(s *storage.Storage) *storage.Storage {
+	if copies := host.FeaturesOf(s.Backend()).Copies; copies != nil && copies() != nil {
+		return storage.On(host.Unlocked{Values: copies()}).WithMaxBytes(1 << 30)
+	}
+	return s
+}
+
+// Copies returns the copies of every slot, by key.
+func Copies(t *testing.T, s *storage.Storage) map[string]string {
+	copies := Contents(t, History(s))
+	maps.DeleteFunc(copies, func(key, _ string) bool { return !strings.HasSuffix(key, ".copy") })
+	return copies
 }
 
 // Scarce makes profiles compress their saves in a store, as they do in a browser.
@@ -55,28 +73,39 @@ func (o origin) Features() host.Features {
 
 // Limited returns s with room for no more than *capacity bytes of values.
 func Limited(s *storage.Storage, capacity *int) *storage.Storage {
-	return storage.On(limited{s.Backend(), capacity})
+	return storage.On(limited{s.Backend(), capacity, func(measure func()) { measure() }})
 }
 
 type limited struct {
 	storage.Backend
 	capacity *int
+	aside    func(measure func()) // Runs the reads that only the limit needs.
 }
 
 func (limited) Features() host.Features { return host.Features{} }
 
 func (l limited) Set(key string, value []byte) error {
 	used := len(value)
-	keys, _ := l.Keys()
-	for _, other := range keys {
-		if stored, _, _ := l.Get(other, 1<<30); other != key {
-			used += len(stored)
+	l.aside(func() {
+		keys, _ := l.Keys()
+		for _, other := range keys {
+			if stored, _, _ := l.Get(other, 1<<30); other != key {
+				used += len(stored)
+			}
 		}
-	}
+	})
 	if used > *l.capacity {
 		return storage.ErrQuota
 	}
 	return l.Backend.Set(key, value)
+}
+
+// Size returns the bytes in all of a store's values.
+func Size(t *testing.T, s *storage.Storage) (size int) {
+	for _, value := range Contents(t, s) {
+		size += len(value)
+	}
+	return size
 }
 
 // Contents returns every value in a store.

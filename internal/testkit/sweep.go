@@ -19,8 +19,9 @@ import (
 
 // A Rig builds an empty store that calls step before each I/O step, and fails
 // the step if that returns an error. survivors returns each way in which the
-// store might be found after a crash at that moment.
-type Rig func(t *testing.T, step func() error) (store *storage.Storage, survivors func() []*storage.Storage)
+// store might be found after a crash at that moment. rest lets enough time pass
+// for the system to write out what was not synced.
+type Rig func(t *testing.T, step func() error) (store *storage.Storage, survivors func() []*storage.Storage, rest func())
 
 // empty is the level of a slot that holds nothing.
 const empty = 0
@@ -33,6 +34,7 @@ type operation struct {
 	from, to int
 	keeps    bool // It owes the old level a kept copy.
 	damaged  bool // The slot is damaged first.
+	vanished bool // Its value is removed first.
 	run      func(g *Game, code, backup string) error
 }
 
@@ -52,8 +54,9 @@ var operations = []operation{
 	}},
 	{name: "read", slot: "a", from: 3, to: 3, run: func(g *Game, _, _ string) error { return Err(g.Read("a")) }},
 	{name: "read latest", slot: "a", from: 3, to: 3, run: func(g *Game, _, _ string) error { return Err(g.ReadLatest()) }},
-	{name: "recover", slot: "a", from: 2, to: 2, damaged: true, run: func(g *Game, _, _ string) error { return Err(g.Read("a")) }},
-	{name: "replace damage", slot: "a", from: 2, to: 4, damaged: true, run: func(g *Game, _, _ string) error { return g.At(4).Replace("a") }},
+	{name: "recover", slot: "a", from: 3, to: 3, damaged: true, run: func(g *Game, _, _ string) error { return Err(g.Read("a")) }},
+	{name: "replace damage", slot: "a", from: 3, to: 4, damaged: true, run: func(g *Game, _, _ string) error { return g.At(4).Replace("a") }},
+	{name: "recover vanished", slot: "a", from: 3, to: 3, vanished: true, run: func(g *Game, _, _ string) error { return Err(g.Read("a")) }},
 	{name: "look", slot: "a", from: 3, to: 3, run: func(g *Game, _, _ string) error {
 		return errors.Join(Err(g.List()), Err(g.Backups("a")), Err(g.Peek("a")), Err(g.Exists("a")), Err(g.Export("a")))
 	}},
@@ -64,12 +67,14 @@ type fault struct {
 	name    string
 	err     error
 	lasting bool
+	full    bool // The store has no room to spare, so copies must make some.
 }
 
 var faults = []fault{
-	{"one error", errors.New("input/output error"), false},
-	{"briefly full", storage.ErrQuota, false},
-	{"crash", errors.New("the power is off"), true},
+	{name: "one error", err: errors.New("input/output error")},
+	{name: "briefly full", err: storage.ErrQuota},
+	{name: "crash", err: errors.New("the power is off"), lasting: true},
+	{name: "crash on a full store", err: errors.New("the power is off"), lasting: true, full: true},
 }
 
 // Sweep fails each I/O step of each operation in turn, on plain saves and on
@@ -95,8 +100,8 @@ func trial(t *testing.T, rig Rig, op operation, f fault, failAt int, compress bo
 	is := is.New(t)
 	var mu sync.Mutex
 	armed, steps := false, 0
-	arm := func(on bool) { mu.Lock(); armed = on; mu.Unlock() }
-	store, survivors := rig(t, func() error {
+	arm := func(on bool) (was bool) { mu.Lock(); defer mu.Unlock(); was, armed = armed, on; return was }
+	store, survivors, rest := rig(t, func() error {
 		mu.Lock()
 		defer mu.Unlock()
 		if !armed {
@@ -107,27 +112,42 @@ func trial(t *testing.T, rig Rig, op operation, f fault, failAt int, compress bo
 		}
 		return nil
 	})
-	note := ""
+	note, capacity := "", 1<<30
+	if f.full {
+		store = storage.On(limited{store.Backend(), &capacity, func(measure func()) { was := arm(false); measure(); arm(was) }})
+	}
 	if compress {
 		store, note = Scarce(store), strings.Repeat("long enough to compress ", 100)
 	}
 
 	earlier := Start(t, store)
 	earlier.State.Note = note
-	earlier.Saves("a", 1, 2).Saves("other", 9)
+	earlier.Saves("a", 1, 2).Saves("other", 7, 8, 9)
 	g := Start(t, store)
 	g.Loads("a", 2)
 	g.Saves("a", 3)
 	code, exportErr := g.Export("other")
 	backups, backupsErr := g.Backups("a")
 	is.NoErr(errors.Join(exportErr, backupsErr))
+	if op.damaged || op.vanished {
+		rest() // A copy is not synced, so damage and a power cut at once may cost the last save.
+	}
 	if op.damaged {
 		is.NoErr(store.Save("cave.a.save", "\x00\x00"))
 	}
 
+	if op.vanished {
+		is.NoErr(store.Remove("cave.a.save"))
+	}
+	capacity = Size(t, store)
+	g.State.Note += " and it has grown"
+
 	arm(true)
 	err := op.run(g, code, backups[0].ID)
 	arm(false)
+	if capacity = 1 << 30; steps < failAt {
+		is.NoErr(err) // With no fault it succeeds, on a full store too.
+	}
 
 	when := fmt.Sprintf("step %d, compressed %v, error %v", failAt, compress, err)
 	for _, survivor := range survivors() {
@@ -140,7 +160,7 @@ func trial(t *testing.T, rig Rig, op operation, f fault, failAt int, compress bo
 		if level != op.to && (level != op.from || err == nil) {
 			t.Fatalf("%s: found level %d", when, level)
 		}
-		if op.keeps && level == op.to && !errors.Is(f.err, storage.ErrQuota) && !slices.Contains(after.BackedUp(op.slot), op.from) {
+		if op.keeps && level == op.to && !errors.Is(f.err, storage.ErrQuota) && !f.full && !slices.Contains(after.BackedUp(op.slot), op.from) {
 			t.Fatalf("%s: no copy of level %d was kept", when, op.from)
 		}
 	}

@@ -76,7 +76,7 @@ export function load(slot) {
   if (!result.ok) {
     loadFailed(slot ?? savekit.listSaves(profile)[0]?.name ?? AUTO, result);
   } else if (result.recovered) {
-    notify('Your save was recovered', `“${result.slot}” was damaged, so its newest backup was loaded. A little progress may be gone.`, {
+    notify('Your save was recovered', `“${result.slot}” was damaged, so its newest backup was loaded.`, {
       'See backups': () => showBackups(result.slot),
     });
   } else if (result.skipped) {

@@ -1,6 +1,6 @@
 //go:build js && wasm
 
-package engine
+package queue
 
 import (
 	"syscall/js"
@@ -9,27 +9,14 @@ import (
 	"github.com/savekit/savekit/internal/browser"
 )
 
-// offFrame calls run after delay, when the browser is idle or has been busy
-// for too long. A goroutine would not do: it runs before the frame ends.
-func offFrame(delay time.Duration, run func()) (cancel func()) {
-	const longestWait = 300 // Milliseconds.
-	var id js.Value
+// later calls run in a task of its own, after delay. A goroutine would not do:
+// it runs before the frame ends.
+func later(delay time.Duration, run func()) (cancel func()) {
 	var fire js.Func
-	canceller := "clearTimeout"
-	fire = callback(func() {
-		if canceller == "clearTimeout" {
-			var err error
-			canceller = "cancelIdleCallback"
-			if id, err = browser.Method(js.Global(), "requestIdleCallback", fire, map[string]any{"timeout": longestWait}); err == nil {
-				return // Otherwise this is Safari, which has no idle callbacks.
-			}
-		}
-		fire.Release()
-		run()
-	})
-	id, _ = browser.Method(js.Global(), "setTimeout", fire, max(delay, 0).Milliseconds())
+	fire = callback(func() { fire.Release(); run() })
+	id, _ := browser.Method(js.Global(), "setTimeout", fire, max(delay, 0).Milliseconds())
 	return func() {
-		_, _ = browser.Method(js.Global(), canceller, id)
+		_, _ = browser.Method(js.Global(), "clearTimeout", id)
 		fire.Release()
 	}
 }

@@ -1,0 +1,111 @@
+package format
+
+import (
+	"bytes"
+	"hash"
+	"io"
+	"slices"
+)
+
+// pieceSize is how much data is signed and compressed between two pauses. It is
+// two blocks of the deflater.
+const pieceSize = 56_000
+
+// A Writer makes the stored form of a save from its data, which must be compact
+// JSON. It fails only if the data is longer than [MaxData].
+type Writer struct {
+	header   Header
+	secret   string
+	compress bool
+	pause    func()
+
+	size      int
+	piece     []byte
+	plain     [][]byte
+	deflater  io.WriteCloser // Nil until there is enough to compress.
+	deflated  bytes.Buffer
+	signer    hash.Hash64 // Nil with no secret.
+	signature string
+}
+
+// NewWriter signs the save unless secret is empty, and deflates it if compress
+// is set and it is not small. It calls pause after each piece of work.
+func NewWriter(h Header, secret string, compress bool, pause func()) *Writer {
+	w := &Writer{header: h, secret: secret, compress: compress, pause: pause}
+	if secret != "" {
+		w.signer = startSignature(h, secret)
+	}
+	return w
+}
+
+// Encode is a Writer for data that is already whole, and within the limit.
+func Encode(h Header, data []byte, secret string, compress bool) []byte {
+	return NewWriter(h, secret, compress, func() {}).whole(data)
+}
+
+// encode is Encode for a save whose signature is known.
+func encode(h Header, data []byte, signature string, compress bool) []byte {
+	return (&Writer{header: h, signature: signature, compress: compress, pause: func() {}}).whole(data)
+}
+
+func (w *Writer) whole(data []byte) []byte {
+	w.size, w.piece = len(data), data
+	return w.Finish()
+}
+
+func (w *Writer) Write(data []byte) (int, error) {
+	if w.size += len(data); w.size > MaxData {
+		return 0, tooLarge(w.size)
+	}
+	for rest := data; len(rest) > 0; {
+		if w.size > pieceSize {
+			w.piece = slices.Grow(w.piece, max(pieceSize-len(w.piece), 0))
+		}
+		n := min(len(rest), pieceSize-len(w.piece))
+		if w.piece, rest = append(w.piece, rest[:n]...), rest[n:]; len(w.piece) == pieceSize {
+			w.pause()
+			w.endPiece()
+		}
+		w.pause()
+	}
+	return len(data), nil
+}
+
+func (w *Writer) endPiece() {
+	if w.signer != nil {
+		_, _ = w.signer.Write(w.piece)
+	}
+	if !w.compress || w.size < compressFrom {
+		w.plain, w.piece = append(w.plain, w.piece), nil
+		return
+	}
+	if w.deflater == nil {
+		w.deflater = newDeflater(&w.deflated)
+	}
+	_, _ = w.deflater.Write(w.piece) // A Buffer accepts everything.
+	w.piece = w.piece[:0]
+}
+
+// Finish returns the stored form. The Writer must not be used again.
+func (w *Writer) Finish() []byte {
+	w.endPiece()
+	text := append(make([]byte, 0, 512), opening+`00000000"`...)
+	if w.signer != nil {
+		w.signature = endSignature(w.signer, w.secret)
+	}
+	if w.signature != "" {
+		text = appendString(text, `,"signature":`, w.signature)
+	}
+	text = w.header.appendUnsigned(w.header.appendSigned(text))
+	if w.deflater != nil {
+		_ = w.deflater.Close()
+		w.pause()
+		text = appendInt(text, `,"deflated":`, int64(w.size))
+		text = append(appendPacked(append(text, `,"data":"`...), w.deflated.Bytes()), `"}`...)
+	} else {
+		text = bytes.Join(slices.Concat([][]byte{text, []byte(`,"data":`)}, w.plain, [][]byte{[]byte(`}`)}), nil)
+	}
+	w.pause()
+	copy(text[len(opening):], checksum(text))
+	return text
+}

@@ -1,0 +1,75 @@
+package shelf
+
+import (
+	"sort"
+	"time"
+
+	"github.com/savekit/savekit/internal/format"
+)
+
+// A deletion leaves a note, which a sync tool carries like a save. It tells a
+// deleted slot from one that has vanished. The note is a save with no data, and
+// all that was saved in the slot before its sequence number has been deleted.
+
+const maxNotes = 100
+
+// DeletedAt returns the sequence number of a slot's deletion, or 0.
+func (s *Shelf) DeletedAt(slot Slot) (int64, error) { return s.readNote(slot.stem + noteEnding) }
+
+func (s *Shelf) readNote(key string) (int64, error) {
+	value, found, err := s.store.LoadBytes(key)
+	if !found {
+		return 0, err
+	}
+	note, err := format.Parse(value)
+	if err != nil {
+		return 0, nil // A damaged note must not hide a save.
+	}
+	s.follow(note.Order())
+	return note.Order(), nil
+}
+
+// Deleted reports whether a slot was deleted since a save was last seen there.
+func (s *Shelf) Deleted(slot Slot) (bool, error) {
+	at, err := s.DeletedAt(slot)
+	return at > s.lastSeen[slot.stem], err
+}
+
+// WriteNote records that a slot is deleted now, and drops the oldest notes.
+func (s *Shelf) WriteNote(slot Slot) error {
+	key := slot.stem + noteEnding
+	header := format.Header{Sequence: s.NextSequence(), Timestamp: time.Now().UnixMilli()}
+	if err := s.store.SaveBytes(key, format.Encode(header, []byte("null"), "", false)); err != nil {
+		return err
+	}
+	// If any of this fails, the next deletion does it.
+	keys, _ := s.store.Keys()
+	if notes := s.notesAmong(keys); len(notes) > maxNotes {
+		order := s.readNotes(notes)
+		sort.SliceStable(notes, func(i, j int) bool { return order[notes[i]] > order[notes[j]] })
+		for _, old := range notes[maxNotes:] {
+			_ = s.store.Remove(old)
+		}
+	}
+	return nil
+}
+
+// FollowNotes makes later saves come after every deletion among keys.
+func (s *Shelf) FollowNotes(keys []string) { s.readNotes(s.notesAmong(keys)) }
+
+func (s *Shelf) notesAmong(keys []string) (notes []string) {
+	for _, key := range keys {
+		if _, ending, _ := s.Split(key); ending == noteEnding {
+			notes = append(notes, key)
+		}
+	}
+	return notes
+}
+
+func (s *Shelf) readNotes(notes []string) map[string]int64 {
+	order := map[string]int64{}
+	for _, key := range notes {
+		order[key], _ = s.readNote(key)
+	}
+	return order
+}
