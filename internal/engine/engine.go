@@ -36,14 +36,16 @@ type Config struct {
 	Version int
 	// Capture takes the game's state. With later set, the game may change the
 	// state before the Encoder is called.
-	Capture    func(later bool) (Encoder, error)
-	Summary    func() (map[string]string, error)
-	CanMigrate bool
-	Storage    *storage.Storage
-	OnError    func(slot string, err error) error
-	Log        func(error) // Hears what OnError did not.
-	NoBackups  bool
-	Secret     string
+	Capture     func(later bool) (Encoder, error)
+	Summary     func() (map[string]string, error)
+	CanMigrate  bool
+	Storage     *storage.Storage
+	OnError     func(slot string, err error) error
+	Log         func(error) // Hears what OnError did not.
+	NoBackups   bool
+	Secret      string
+	SecretSince int
+	Thumbnail   func() ([]byte, error)
 }
 
 // An Encoder writes a captured state as compact JSON, nested within
