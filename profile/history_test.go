@@ -335,3 +335,20 @@ func TestCaseANumberIsEditedByHand(t *testing.T) {
 	put(t, store, "a", typed)
 	fails(t, errOf(start(t, store, secret("s")).Read("a")), profile.ErrTampered)
 }
+
+func TestADeletedSaveThatIsPutBackIsProtectedAgain(t *testing.T) {
+	for _, read := range []bool{true, false} {
+		is, store := setUp(t)
+		g := start(t, store).Saves("a", 1)
+		file := get(t, store, "a")
+		is.NoErr(errOf(g.Delete("a")))
+		put(t, store, "a", file)
+		if read {
+			g.Loads("a", 1)
+			put(t, store, "a", "")
+			g.Loads("a", 1)
+		}
+		is.NoErr(g.At(2).Replace("a"))
+		is.Equal(kept(t, g, "a")[0], 1)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -34,6 +35,7 @@ type model struct {
 	history map[string]map[int]bool // What each has ever held, however briefly.
 	fuse    atomic.Int32            // The step that burns it down to zero fails.
 	fault   error
+	shaken  map[string]bool // There has been a fault since the slot was written.
 }
 
 type player struct {
@@ -70,6 +72,7 @@ func (m *model) check(p *player, slot string, forced bool) {
 			now = vacant
 		}
 		was := m.held[name]
+		m.checkCopies(name, was, now, forced && name == slot)
 		switch {
 		case now == was, forced && name == slot:
 		case now == vacant || now == ruined:
@@ -84,12 +87,33 @@ func (m *model) check(p *player, slot string, forced bool) {
 	}
 }
 
+// checkCopies panics if a copy holds what its slot never did, or if a state has
+// just left its slot with no copy. A fault excuses that for an ordinary write,
+// but only a full store does for a forced one.
+func (m *model) checkCopies(name string, was, now int, forced bool) {
+	copies := start(m.t, m.store).BackedUp(name)
+	for _, level := range copies {
+		if level > 0 && !m.history[name][level] || len(copies) > 24 {
+			panic(fmt.Sprintf("slot %s has the copies %v", name, copies))
+		}
+	}
+	m.shaken[name] = m.shaken[name] || m.fault != nil
+	excused := m.shaken[name] && (!forced || errors.Is(m.fault, storage.ErrQuota))
+	if was > 0 && now > 0 && now != was && !excused && !slices.Contains(copies, was) {
+		panic(fmt.Sprintf("slot %s: level %d is gone, and its copies are %v", name, was, copies))
+	}
+	if now != was {
+		m.shaken[name] = m.fault != nil
+	}
+}
+
 func (m *model) step(t *rapid.T) {
 	i := rapid.IntRange(0, 1).Draw(t, "player")
 	p, name := m.players[i], rapid.SampledFrom(modelSlots).Draw(t, "slot")
 	action := rapid.SampledFrom(strings.Fields(
 		"write write write deferred deferred flush replace read read latest delete import restore damage restart")).Draw(t, "action")
 	m.levels++
+	m.fault = nil
 	level := m.levels
 	p.State = state{Level: level, Note: m.note}
 	p.saw[level] = action != "import"
@@ -113,7 +137,7 @@ func (m *model) step(t *rapid.T) {
 	case "replace":
 		want, forced, err = level, true, p.Replace(name)
 	case "import":
-		want, forced, err = level, true, p.Import(name, fmt.Sprintf(`{"version":1,"timestamp":1,"data":{"level":%d}}`, level))
+		want, forced, err = level, true, p.Import(name, fmt.Sprintf(`{"savekit":1,"version":1,"timestamp":1,"summary":{"level":%d},"data":{"level":%[1]d}}`, level))
 	case "restore":
 		if backups, _ := p.Backups(name); len(backups) > 0 {
 			forced, err = true, p.Restore(name, backups[0].ID)
@@ -162,7 +186,7 @@ func (m *model) noteRead(t *rapid.T, p *player, loaded profile.Loaded, everySlot
 func TestNoGameOverwritesWhatItHasNotSeen(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		rapid.SyncTest(rt, func(rt *rapid.T) {
-			m := &model{t: t, store: storage.InMemory(), held: map[string]int{}, history: map[string]map[int]bool{"a": {}, "b": {}}}
+			m := &model{t: t, store: storage.InMemory(), held: map[string]int{}, shaken: map[string]bool{}, history: map[string]map[int]bool{"a": {}, "b": {}}}
 			if rapid.Bool().Draw(rt, "compressed") {
 				m.store, m.note = testkit.Scarce(m.store), strings.Repeat("compress me ", 200)
 			}

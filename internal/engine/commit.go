@@ -21,6 +21,9 @@ func (e *Engine) commit(next *snapshot, pause func()) error {
 		if err != nil {
 			return err
 		}
+		if old.save != nil {
+			e.shelf.Revive(next.slot, old.save.Header)
+		}
 		if old.source != fromOldSave {
 			e.history.Follow(next.slot, old.value, old.mark != 0)
 		}
@@ -32,6 +35,9 @@ func (e *Engine) commit(next *snapshot, pause func()) error {
 		}
 		if err := e.overwrite(next); err != nil {
 			return err
+		}
+		if old.mark == 0 || !continues {
+			e.shelf.Revive(next.slot, next.header)
 		}
 		// Only now that the save is in may its kept copy take the room of others.
 		if keepErr != nil && e.history.Keep(next.slot, old.value, true) != nil {
@@ -53,18 +59,20 @@ func (e *Engine) predecessor(next *snapshot) (old contents, continues bool, err 
 	} else if old.unreadable {
 		return old, false, old.err
 	}
+	// If the game has loaded or saved the value, only its mark needs checking.
+	if continues = !next.Replace && e.lines.Continues(next.slot.Name, next.line); !continues {
+		old = e.parse(next.slot, old)
+	}
 	if next.Replace {
 		return old, false, nil
 	}
 
 	held := guard.Held{Mark: old.mark}
-	continues = e.lines.Continues(next.slot.Name, next.line)
 	if old.mark == 0 {
 		if held.Deleted, err = e.shelf.Deleted(next.slot); err != nil {
 			return old, false, err
 		}
-	} else if !continues { // Otherwise the game has loaded or saved it, or the mark gives it away.
-		old = e.parse(next.slot, old)
+	} else if !continues {
 		held.Unusable = old.save == nil || !e.history.Usable(old.save)
 	}
 	if err = e.obey(next, e.guards.of(next.slot).Decide(next.Write, held)); err == nil {

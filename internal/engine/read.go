@@ -96,7 +96,8 @@ func (e *Engine) accept(r reading, dropped []string) Loaded {
 	if errors.Is(r.damage, format.ErrEdited) {
 		e.reporter.Tell(name, report.Failed("load a backup in place of", name, r.damage))
 	}
-	if recovered || len(dropped) > 0 || r.source == fromSlot && !e.history.Follows(r.slot, r.value) {
+	changed := r.source == fromSlot && (!e.history.Follows(r.slot, r.value) || e.shelf.Contradicts(r.slot, r.save.Header))
+	if recovered || changed || len(dropped) > 0 {
 		// Whatever fails in here is left to the next write.
 		_ = e.locked(func() error { return e.mend(&r, len(dropped) > 0) })
 	}
@@ -138,6 +139,7 @@ func (e *Engine) mend(r *reading, keep bool) error {
 			r.mark, r.damage = mended, nil
 		}
 	}
+	e.shelf.Revive(r.slot, r.save.Header)
 	if e.history.Follow(r.slot, r.value, true); keep {
 		return e.history.Keep(r.slot, r.value, true)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/savekit/savekit/internal/format"
@@ -49,7 +50,7 @@ func (h *History) Follow(slot shelf.Slot, value []byte, found bool) {
 	save, _ := format.Parse(value)
 	last, lastSave, hasLast := h.lastGood(stem)
 	if !hasLast || last.sum != sum {
-		if hasLast && !last.kept() && (save == nil || lastSave == nil || save.From != lastSave.Sequence || behind(save, lastSave)) {
+		if hasLast && !last.kept() && !continues(save, lastSave, last) {
 			last.kind = overtaken
 			h.note(stem, last)
 		}
@@ -59,6 +60,12 @@ func (h *History) Follow(slot shelf.Slot, value []byte, found bool) {
 	}
 	h.follows[stem] = sum
 	h.settle(slot)
+}
+
+// continues reports whether a save is known to go on from the one that a copy
+// holds. Either may be nil. Format 1 made its copies of what it overwrote.
+func continues(save, last *format.Save, lastCopy record) bool {
+	return save != nil && last != nil && !behind(save, last) && (save.From == last.Sequence || !strings.HasSuffix(lastCopy.key, copyEnding))
 }
 
 // lastGood returns the newest copy that is not known to be spoiled, and removes

@@ -35,6 +35,20 @@ func (s *Shelf) Deleted(slot Slot) (bool, error) {
 	return at > s.lastSeen[slot.stem], err
 }
 
+// Contradicts reports whether a slot's note says that a save which is there has
+// been deleted. Someone has put it back, or saved it by a clock that is behind.
+func (s *Shelf) Contradicts(slot Slot, save format.Header) bool {
+	at, _ := s.DeletedAt(slot)
+	return at > 0 && save.Order() <= at
+}
+
+// Revive removes such a note, which would hide the save's copies.
+func (s *Shelf) Revive(slot Slot, save format.Header) {
+	if s.Contradicts(slot, save) {
+		_ = s.store.Remove(slot.stem + noteEnding) // If this fails, the next read does it.
+	}
+}
+
 // WriteNote records that a slot is deleted now, and drops the oldest notes.
 func (s *Shelf) WriteNote(slot Slot) error {
 	key := slot.stem + noteEnding
