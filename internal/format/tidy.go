@@ -3,18 +3,44 @@ package format
 import (
 	"bytes"
 	"fmt"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/savekit/savekit/storage"
 )
 
-// toText returns a file's text, as its byte-order mark says to read it.
+// toText returns a file's text, as its byte-order mark says to read it. The
+// result may refer to file.
 func toText(file []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file) // Neither decoder can fail.
+	if rest, ok := bytes.CutPrefix(file, []byte{0xFF, 0xFE}); ok {
+		return fromUTF16(rest, 1)
+	}
+	if rest, ok := bytes.CutPrefix(file, []byte{0xFE, 0xFF}); ok {
+		return fromUTF16(rest, 0)
+	}
+	return bytes.TrimPrefix(file, []byte("\uFEFF"))
+}
+
+// fromUTF16 converts units whose high byte is at index high. Half a unit, or
+// half a surrogate pair, becomes U+FFFD.
+func fromUTF16(units []byte, high int) []byte {
+	first := func() rune {
+		if len(units) < 2 {
+			return utf8.RuneError
+		}
+		return rune(units[high])<<8 | rune(units[1-high])
+	}
+	text := make([]byte, 0, len(units)/2)
+	for len(units) > 0 {
+		r := first()
+		units = units[min(2, len(units)):]
+		if pair := utf16.DecodeRune(r, first()); pair != utf8.RuneError {
+			r, units = pair, units[2:]
+		}
+		text = utf8.AppendRune(text, r)
+	}
 	return text
 }
 
@@ -44,6 +70,7 @@ func compact(text jsontext.Value, maxDepth int) ([]byte, error) {
 	case deeper(text, maxDepth):
 		return nil, errTooDeep
 	}
+	text = bytes.Clone(text)
 	if err := text.Compact(); err != nil {
 		return nil, fmt.Errorf("%w: it is not JSON, or is cut short: %w", ErrParse, err)
 	}
