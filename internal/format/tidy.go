@@ -2,7 +2,9 @@ package format
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -59,6 +61,7 @@ func TidyData(data []byte) ([]byte, error) {
 	return compact(toText(data), MaxDepth)
 }
 
+// compact's errors reach players, so they leave out the parser's own words.
 func compact(text jsontext.Value, maxDepth int) ([]byte, error) {
 	switch {
 	case len(text) == 0:
@@ -66,15 +69,19 @@ func compact(text jsontext.Value, maxDepth int) ([]byte, error) {
 	case len(bytes.TrimLeft(text, "\x00")) == 0:
 		return nil, fmt.Errorf("%w: it holds only NUL bytes", ErrParse)
 	case !utf8.Valid(text):
-		return nil, fmt.Errorf("%w: it is not UTF-8 text", ErrParse)
+		return nil, fmt.Errorf("%w: it is not UTF-8 text, or is cut short", ErrParse)
 	case deeper(text, maxDepth):
 		return nil, errTooDeep
 	}
 	text = bytes.Clone(text)
-	if err := text.Compact(); err != nil {
-		return nil, fmt.Errorf("%w: it is not JSON, or is cut short: %w", ErrParse, err)
+	err := text.Compact()
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, fmt.Errorf("%w: it is cut short", ErrParse)
 	}
-	return text, nil
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return nil, fmt.Errorf("%w: part of it is missing or was changed, near byte %d", ErrParse, syntax.ByteOffset+1)
+	}
+	return text, err
 }
 
 var errTooDeep = fmt.Errorf("%w: it nests deeper than %d levels", storage.ErrTooLarge, MaxDepth)
@@ -111,11 +118,17 @@ func CheckSummary(summary map[string]string) error {
 	return nil
 }
 
-// deeper counts brackets without recursing, so that it can run before any
-// parser that does.
 func deeper(text []byte, limit int) bool {
+	_, tooDeep := measure(text, limit)
+	return tooDeep
+}
+
+// measure returns the length of the object or array that text starts with, or
+// of all text if that never closes. It counts brackets without recursing, so
+// that it can run before any parser that does.
+func measure(text []byte, maxDepth int) (length int, tooDeep bool) {
 	depth, inString := 0, false
-	for i := 0; i < len(text) && depth <= limit; i++ {
+	for i := 0; i < len(text) && depth <= maxDepth; i++ {
 		switch c := text[i]; {
 		case c == '"':
 			inString = !inString
@@ -125,8 +138,10 @@ func deeper(text []byte, limit int) bool {
 		case c == '[' || c == '{':
 			depth++
 		case c == ']' || c == '}':
-			depth--
+			if depth--; depth == 0 {
+				return i + 1, false
+			}
 		}
 	}
-	return depth > limit
+	return len(text), depth > maxDepth
 }
