@@ -12,12 +12,12 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // disk is each step that files takes, so that tests can fail any one of them
 // and can model a power cut.
 type disk interface {
+	Stat(path string) (fs.FileInfo, error)
 	Lstat(path string) (fs.FileInfo, error)
 	ReadFile(path string) ([]byte, error)
 	ReadDir(dir string) ([]fs.DirEntry, error)
@@ -48,20 +48,17 @@ type unsyncedFile struct{ file }
 
 func (unsyncedFile) Sync() error { return nil }
 
-// osDisk is the real disk. robustio retries for a moment on Windows, where a
-// virus scanner or any reader can stand in the way.
-type osDisk struct{}
+// osDisk is the real disk.
+type osDisk struct {
+	// quick is set for changes that are not worth waiting for. On Windows a
+	// rename is then not written through, and a removal is tried only once.
+	quick bool
+}
 
+func (osDisk) Stat(path string) (fs.FileInfo, error)     { return os.Stat(path) }
 func (osDisk) Lstat(path string) (fs.FileInfo, error)    { return os.Lstat(path) }
-func (osDisk) ReadFile(path string) ([]byte, error)      { return robustio.ReadFile(path) }
 func (osDisk) ReadDir(dir string) ([]fs.DirEntry, error) { return os.ReadDir(dir) }
 func (osDisk) Mkdir(dir string) error                    { return os.Mkdir(dir, 0o700) }
-func (osDisk) Rename(from, to string) error              { return robustio.Rename(from, to) }
-func (osDisk) Remove(path string) error                  { return os.Remove(path) }
-
-func (osDisk) Create(path string) (file, error) {
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-}
 
 const lockWait = 5 * time.Second
 

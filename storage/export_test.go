@@ -8,4 +8,4 @@ type (
 	OSDisk = osDisk
 )
 
-func OnDisk(dir string, d Disk) *Storage { return On(&files{dir: dir, disk: d}) }
+func OnDisk(dir string, d Disk) *Storage { return On(newFiles(dir, d, d)) }

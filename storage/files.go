@@ -12,23 +12,24 @@ import (
 	"github.com/savekit/savekit/internal/host"
 )
 
-// No key starts with a period, so neither name can be one.
-const (
-	lockName = ".lock"
-	// Writers hold the lock, so one name serves them all, and any number of
-	// killed programs leave one stray file at most.
-	tempName = ".tmp"
-)
+// No key starts with a period, so this cannot be one.
+const lockName = ".lock"
 
 // files is the Backend that keeps one file per key in a folder.
 type files struct {
 	dir    string
 	disk   disk
+	quick  disk       // The same disk, for changes that need not outlast a power cut.
 	writer sync.Mutex // Goroutines queue here; only processes poll the lock file.
+	temps  *temps     // Guarded by writer.
+}
+
+func newFiles(dir string, durable, quick disk) *files {
+	return &files{dir: dir, disk: durable, quick: unsyncedDisk{quick}, temps: &temps{own: map[string]string{}}}
 }
 
 func (f *files) Features() host.Features {
-	return host.Features{Unsynced: &files{dir: f.dir, disk: unsyncedDisk{f.disk}}}
+	return host.Features{Unsynced: &files{dir: f.dir, disk: f.quick, quick: f.quick, temps: f.temps}}
 }
 
 func (f *files) path(key string) string { return filepath.Join(f.dir, fileName(key)) }
@@ -70,54 +71,58 @@ func (f *files) Get(key string, limit int) ([]byte, bool, error) {
 	return value, err == nil, err
 }
 
-// checkFolder tells a folder that is not there yet from one that is out of
-// reach, so that the second never looks empty.
-func (f *files) checkFolder(dir string) error {
-	_, info, err := f.resolve(dir)
-	if parent := filepath.Dir(dir); err == nil && info == nil && parent != dir {
-		return f.checkFolder(parent)
-	}
-	if info != nil && info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a folder", dir)
-	}
-	return err
-}
-
 func (f *files) Set(key string, value []byte) error {
-	path, _, err := f.resolve(f.path(key))
+	own := f.path(key)
+	path, _, err := f.resolve(own)
 	if err != nil {
 		return err
 	}
 	temp := filepath.Join(f.dir, tempName)
-	if path != f.path(key) {
+	if path != own {
 		temp = path + tempName // A rename cannot cross drives.
 	}
-	if err = f.writeFile(temp, value); err == nil {
-		err = f.disk.Rename(temp, path)
+	temp = f.temps.claim(f.quick, temp)
+	err = f.replace(path, temp, value)
+	// With no locks, a program that starts to write takes this one's temp file for litter.
+	for retries := 2; retries > 0 && f.temps.noLock && isMissing(err); retries-- {
+		err = f.replace(path, temp, value)
 	}
-	if err != nil {
-		_ = f.disk.Remove(temp) // If this fails too, the next write reuses the file.
-		return classify(err)
+	if err == nil {
+		err = f.syncFolder(filepath.Dir(path))
 	}
-	return classify(f.disk.SyncDir(filepath.Dir(path)))
+	return classify(err)
 }
 
-func (f *files) writeFile(path string, value []byte) error {
-	out, err := f.disk.Create(path)
+func (f *files) replace(path, temp string, value []byte) error {
+	out, err := f.disk.Create(temp)
 	if err != nil {
 		return err
 	}
 	if _, err = out.Write(value); err == nil {
-		err = out.Sync()
+		err = unlessUnsupported(out.Sync())
 	}
-	return errors.Join(err, out.Close())
+	if err = errors.Join(err, out.Close()); err == nil {
+		err = f.disk.Rename(temp, path)
+	}
+	if err != nil {
+		_ = f.disk.Remove(temp) // If this fails too, the next write reuses the file.
+	}
+	return err
+}
+
+// unlessUnsupported lets a file system that cannot sync save as well as it can.
+func unlessUnsupported(err error) error {
+	if isUnsupported(err) {
+		return nil
+	}
+	return err
 }
 
 func (f *files) Remove(key string) error {
 	if err := f.disk.Remove(f.path(key)); err != nil && !isMissing(err) {
 		return err
 	}
-	return f.disk.SyncDir(f.dir)
+	return f.syncFolder(f.dir)
 }
 
 func (f *files) Keys() ([]string, error) {
@@ -143,26 +148,14 @@ func (f *files) Lock() (func(), error) {
 			unlock, err = f.disk.Lock(path)
 		}
 	}
+	if f.temps.noLock = isUnsupported(err); f.temps.noLock {
+		return f.writer.Unlock, nil // Each write is still atomic: see temps.
+	}
 	if err != nil {
 		f.writer.Unlock()
 		return nil, classify(err)
 	}
 	return func() { unlock(); f.writer.Unlock() }, nil
-}
-
-// makeFolder is os.MkdirAll, with each new folder made to outlast a power cut.
-func (f *files) makeFolder(dir string) error {
-	parent := filepath.Dir(dir)
-	err := f.disk.Mkdir(dir)
-	if isMissing(err) && parent != dir {
-		if err = f.makeFolder(parent); err == nil {
-			err = f.disk.Mkdir(dir)
-		}
-	}
-	if err != nil && !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return f.disk.SyncDir(parent)
 }
 
 func classify(err error) error {

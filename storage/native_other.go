@@ -18,7 +18,7 @@ func InDirectory(dir string) *Storage {
 	if err != nil {
 		return unavailable(err)
 	}
-	return On(&files{dir: dir, disk: osDisk{}})
+	return On(newFiles(dir, osDisk{}, osDisk{quick: true}))
 }
 
 // Directory returns the folder that holds the store's files, if it has one.

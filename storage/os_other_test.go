@@ -9,13 +9,18 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/adrg/xdg"
 	"github.com/matryer/is"
 
 	"github.com/savekit/savekit/internal/testkit"
 	"github.com/savekit/savekit/storage"
 )
 
-var diskFull = []error{syscall.ENOSPC, syscall.EDQUOT}
+var (
+	diskFull = []error{syscall.ENOSPC, syscall.EDQUOT}
+	noLocks  = []error{syscall.ENOSYS, syscall.ENOLCK, syscall.EOPNOTSUPP}
+	noSyncs  = []error{syscall.ENOTTY, syscall.EINVAL, syscall.EOPNOTSUPP}
+)
 
 func TestTheDataFolderIsUnderHome(t *testing.T) {
 	home := testkit.Home(t)
@@ -26,6 +31,44 @@ func TestTheDataFolderIsUnderHome(t *testing.T) {
 	}
 	dir, _ := storage.New("cave").Directory()
 	is.New(t).Equal(dir, filepath.Join(home, data, "savekit", "cave"))
+}
+
+// Saves that were put where xdg said must still be found.
+func TestTheDataFolderIsTheOneThatXDGGives(t *testing.T) {
+	t.Cleanup(xdg.Reload)
+	home := testkit.Home(t)
+	for _, data := range []string{"", home + "/data/", "relative", "~", "~/data", "$HOME/data"} {
+		t.Setenv("XDG_DATA_HOME", data)
+		xdg.Reload()
+		dir, _ := storage.New("cave").Directory()
+		is.New(t).Equal(dir, filepath.Join(xdg.DataHome, "savekit", "cave"))
+	}
+}
+
+func TestCaseTheGameUsesXDGToo(t *testing.T) {
+	t.Cleanup(xdg.Reload)
+	is, home, mods := is.New(t), testkit.Home(t), t.TempDir()
+	xdg.DataHome, xdg.ConfigHome = mods, mods
+	dir, _ := storage.New("cave").Directory()
+	is.Equal(dir, filepath.Join(home, "savekit", "cave"))
+	is.True(xdg.DataHome == mods && xdg.ConfigHome == mods)
+}
+
+func TestCaseAnAndroidAppHasNoHome(t *testing.T) {
+	t.Setenv("HOME", "")
+	t.Setenv("XDG_DATA_HOME", "")
+	allFail(t, storage.New("cave"), storage.ErrUnavailable, "pass a folder to storage.InDirectory")
+}
+
+func TestWithNoLocksLitterBesideALinkedSaveIsCleared(t *testing.T) {
+	is := is.New(t)
+	dir, synced := t.TempDir(), t.TempDir()
+	for _, name := range []string{"k", "k.tmp~killed", "k.tmp-notes"} {
+		is.NoErr(os.WriteFile(filepath.Join(synced, name), nil, 0o600))
+	}
+	is.NoErr(os.Symlink(filepath.Join(synced, "k"), filepath.Join(dir, "k")))
+	is.NoErr(lockless(dir, nil).Save("k", "new"))
+	is.Equal(namesIn(t, synced), []string{"k", "k.tmp-notes"})
 }
 
 func TestALinkedSaveStaysLinked(t *testing.T) {
