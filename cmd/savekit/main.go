@@ -1,5 +1,5 @@
 // Command savekit looks into saves, for the developer who is sent one. It
-// changes nothing.
+// changes no save.
 package main
 
 import (
@@ -9,21 +9,28 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 )
 
 const usage = `Usage:
-  savekit show [--json] [--secret TEXT] [--raw] FILE|CODE|-
+  savekit show [--json] [--secret TEXT] [--raw] [--thumbnail FILE [--slot NAME]] FILE|CODE|-
   savekit list [--json] [--dir FOLDER] [--namespace NAME] GAME
+  savekit export [--secret TEXT] FILE|-
 
-show  prints a save's header, whether it is sound, and its data. It takes a save
-      file, a browser's stored value or an export code; - reads standard input.
-list  prints a game's folder and its slots.
+show    prints a save's header, whether it is sound, and its data. It takes a save
+        file, a browser's stored value, or a code of one slot or of all; - reads
+        standard input.
+list    prints a game's folder, its slots with their backups, and any saves that
+        lie there under other names.
+export  prints the code for a save file, which you may have edited.
 
   --json            print JSON
-  --secret TEXT     check the signature too
+  --secret TEXT     check the signature too; for export, sign the save
   --raw             print only the stored bytes, even if they are damaged
+  --thumbnail FILE  write the save's picture to FILE
+  --slot NAME       whose picture, in a code of all slots (default the latest)
   --dir FOLDER      look in FOLDER, not in the data folder
   --namespace NAME  the game's namespace (default savekit)
 
@@ -31,8 +38,8 @@ The exit code is 0 if all is sound, 1 if not, and 2 for a mistake in the command
 `
 
 type options struct {
-	json, raw              bool
-	secret, dir, namespace string
+	json, raw                               bool
+	secret, dir, namespace, thumbnail, slot string
 }
 
 func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
@@ -48,6 +55,8 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (exitCode int
 		return 2
 	case words[0] == "show":
 		out, err = show(words[1], stdin, o)
+	case words[0] == "export":
+		out, err = export(words[1], stdin, stderr, o)
 	default:
 		out, err = list(words[1], o)
 	}
@@ -65,13 +74,15 @@ func parse(args []string) (o options, words []string, err error) {
 	flags.BoolVar(&o.json, "json", false, "")
 	flags.BoolVar(&o.raw, "raw", false, "")
 	flags.StringVar(&o.secret, "secret", "", "")
+	flags.StringVar(&o.thumbnail, "thumbnail", "", "")
+	flags.StringVar(&o.slot, "slot", "", "")
 	flags.StringVar(&o.dir, "dir", "", "")
 	flags.StringVar(&o.namespace, "namespace", "savekit", "")
 	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
 		words = append(words, flags.Arg(0))
 	}
-	if err == nil && (len(words) != 2 || words[0] != "show" && words[0] != "list") {
-		err = errors.New("give show or list, and one argument")
+	if err == nil && (len(words) != 2 || !slices.Contains([]string{"show", "list", "export"}, words[0])) {
+		err = errors.New("give show, list or export, and one argument")
 	}
 	return o, words, err
 }

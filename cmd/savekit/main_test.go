@@ -12,6 +12,7 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/savekit/savekit/internal/testkit"
+	"github.com/savekit/savekit/profile"
 	"github.com/savekit/savekit/storage"
 )
 
@@ -102,4 +103,56 @@ func TestMistakes(t *testing.T) {
 	}
 	expect(t, "", []string{"show", "missing.save"}, 1, "missing.save")
 	expect(t, "", []string{"list", "../x"}, 1, "invalid name")
+}
+
+func TestShowJudgesAFileAsTheGameWould(t *testing.T) {
+	expect(t, fixture(t, "cave.plain.save")+"litter", []string{"show", "-"}, 1, "sound:     no")
+}
+
+func TestShowReadsACodeOfAllSlotsAndWritesAThumbnail(t *testing.T) {
+	is, picture := is.New(t), "first"
+	g := testkit.Start(t, storage.InMemory(), func(c *profile.Config[testkit.State]) { c.Thumbnail = func() []byte { return []byte(picture) } })
+	g.Saves("a", 1)
+	picture = "second"
+	is.NoErr(g.At(2).Replace("b"))
+	code, err := g.ExportAll()
+	is.NoErr(err)
+	expect(t, "", []string{"show", code}, 0, `slot:      "a"`, `slot:      "b"`, `"level": 2`, "thumbnail: 6 bytes")
+
+	file := filepath.Join(t.TempDir(), "picture")
+	for slot, want := range map[string]string{"": "second", "a": "first"} {
+		expect(t, code, []string{"show", "--json", "--thumbnail", file, "--slot", slot, "-"}, 0, `"thumbnailBytes": 5`)
+		written, err := os.ReadFile(file)
+		is.True(err == nil && string(written) == want)
+	}
+	expect(t, "", []string{"show", "--thumbnail", file, fixtures + "cave.plain.save"}, 1, "no thumbnail")
+}
+
+func TestListShowsHistoryAndStrayFiles(t *testing.T) {
+	is, folder := is.New(t), t.TempDir()
+	is.NoErr(testkit.Start(t, storage.InDirectory(folder)).Saves("Auto", 1, 2).At(3).Replace("Auto"))
+	for name, text := range map[string]string{
+		"cave.auto (Kim's conflicted copy).save": fixture(t, "cave.plain.save"), "cave.auto.sync-conflict-1.save": "", "steam_autocloud.vdf": "x",
+	} {
+		is.NoErr(os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
+	}
+	out := expect(t, "", []string{"list", "--dir", folder, "cave"}, 0, ", kept", `"level":"1"`, "conflicted copy", `"level":"7"`, "sync-conflict", "it is empty")
+	is.Equal(strings.Count(out, "\n"), 8)
+}
+
+func TestAMendedFileGoesBackAsACode(t *testing.T) {
+	is := is.New(t)
+	mended := func(name string) string {
+		return strings.Replace(fixture(t, name), `"level":7`, "\"level\": 8", 1) + "\n"
+	}
+	imports := func(code, secret string, level int) {
+		g := testkit.Start(t, storage.InMemory(), func(c *profile.Config[testkit.State]) { c.Secret = secret })
+		is.NoErr(g.Import("a", code))
+		g.Loads("a", level)
+	}
+	imports(expect(t, "", []string{"export", fixtures + "cave.compressed.save"}, 0, "savekit1-"), "open sesame", 7)
+	imports(expect(t, mended("cave.plain.save"), []string{"export", "-"}, 0, "taken as edited"), "", 8)
+	expect(t, mended("cave.signed.save"), []string{"export", "-"}, 1, "--secret")
+	imports(expect(t, mended("cave.signed.save"), []string{"export", "--secret", "open sesame", "-"}, 0, "savekit1-"), "open sesame", 8)
+	expect(t, "{", []string{"export", "-"}, 1, "not a save")
 }

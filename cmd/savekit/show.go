@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
 	"time"
@@ -21,54 +23,62 @@ type report struct {
 }
 
 type header struct {
-	Game      string            `json:"game"`
-	Slot      string            `json:"slot"`
-	Version   int               `json:"version"`
-	Timestamp int64             `json:"timestamp"`
-	Sequence  int64             `json:"sequence"`
-	Summary   map[string]string `json:"summary,omitempty"`
-	Form      string            `json:"form"`
-	Signature string            `json:"signature"`
+	Game           string            `json:"game"`
+	Slot           string            `json:"slot"`
+	Version        int               `json:"version"`
+	Timestamp      int64             `json:"timestamp"`
+	Sequence       int64             `json:"sequence"`
+	Summary        map[string]string `json:"summary,omitempty"`
+	Form           string            `json:"form"`
+	Signature      string            `json:"signature"`
+	ThumbnailBytes int               `json:"thumbnailBytes,omitempty"`
+	picture        []byte
 }
 
 func show(argument string, stdin io.Reader, o options) (string, error) {
-	input, err := read(argument, stdin)
-	if err != nil {
-		return "", err
-	}
-	stored, err := format.Import(input)
-	if errors.Is(err, format.ErrParse) {
-		stored, err = input, nil // It is no code, so it may be a ruined file. Parse names the damage.
-	}
-	if o.raw {
+	stored, err := read(argument, stdin)
+	if _, noFile := errors.AsType[*fs.PathError](err); noFile || o.raw {
 		return string(stored), err
 	}
-	var r report
+	saves := [][]byte{stored}
 	if err == nil {
-		err = r.fill(stored, o.secret)
+		saves, err = format.Unbundle(stored)
 	}
-	if r.Sound = err == nil; !r.Sound {
-		r.Problem = err.Error()
+	if err != nil {
+		return describe([]report{{Problem: err.Error()}}, false, o), err
 	}
-	if o.json {
-		return indented(r), err
+
+	reports := make([]report, len(saves))
+	var picture []byte
+	for i, save := range saves {
+		r := &reports[i]
+		if problem := r.fill(save, o.secret); problem != nil {
+			r.Problem, err = problem.Error(), cmp.Or(err, problem)
+		}
+		if r.Sound = r.Problem == ""; r.Header != nil && (o.slot == "" || o.slot == r.Header.Slot) {
+			picture = r.Header.picture
+		}
 	}
-	return r.text(), err
+	if o.thumbnail != "" && len(picture) == 0 {
+		err = cmp.Or(err, errors.New("that save has no thumbnail"))
+	} else if o.thumbnail != "" {
+		err = cmp.Or(err, os.WriteFile(o.thumbnail, picture, 0o666))
+	}
+	return describe(reports, format.IsBundle(stored), o), err
 }
 
-func read(argument string, stdin io.Reader) ([]byte, error) {
-	if argument != "-" {
-		file, err := os.Open(argument)
-		if err != nil {
-			if _, codeErr := format.Import([]byte(argument)); !errors.Is(codeErr, format.ErrParse) {
-				return []byte(argument), nil
-			}
-			return nil, err
-		}
-		defer func() { _ = file.Close() }()
-		stdin = file
+func describe(reports []report, isBundle bool, o options) string {
+	switch {
+	case o.json && isBundle:
+		return indented(reports)
+	case o.json:
+		return indented(reports[0])
 	}
-	return io.ReadAll(io.LimitReader(stdin, format.MaxPasted+1))
+	var texts []string
+	for _, r := range reports {
+		texts = append(texts, r.text())
+	}
+	return strings.Join(texts, "\n")
 }
 
 func (r *report) fill(stored []byte, secret string) error {
@@ -76,18 +86,17 @@ func (r *report) fill(stored []byte, secret string) error {
 	if err != nil {
 		return err
 	}
-	h := &header{save.Game, save.Slot, save.Version, save.Timestamp, save.Sequence, save.Summary, "plain", "none"}
+	picture := save.Thumbnail.Picture()
+	h := &header{save.Game, save.Slot, save.Version, save.Timestamp, save.Sequence, save.Summary, "plain", "none", len(picture), picture}
 	r.Header = h
 	if save.Compressed() {
 		h.Form = "compressed"
 	} else if save.Bare {
 		h.Form = "bare, with no checksum"
+	} else if save.Edited {
+		h.Form = "edited, with no checksum"
 	}
-	data, err := save.Open("")
-	if err == nil {
-		r.Data, err = format.TidyData(data)
-	}
-	if err != nil {
+	if r.Data, err = dataOf(save); err != nil {
 		return err
 	}
 	if _, err = save.Open(secret); save.Signed() {
@@ -107,7 +116,10 @@ func (r *report) text() string {
 	var out strings.Builder
 	if h := r.Header; h != nil {
 		fmt.Fprintf(&out, "game:      %q\nslot:      %q\nversion:   %d\nsaved:     %s\nsequence:  %d\nsummary:   %s\nform:      %s\nsignature: %s\n",
-			h.Game, h.Slot, h.Version, when(time.UnixMilli(h.Timestamp)), h.Sequence, summaryText(h.Summary), h.Form, h.Signature)
+			h.Game, h.Slot, h.Version, when(h.Timestamp), h.Sequence, summaryText(h.Summary), h.Form, h.Signature)
+		if h.ThumbnailBytes > 0 {
+			fmt.Fprintf(&out, "thumbnail: %d bytes\n", h.ThumbnailBytes)
+		}
 	}
 	fmt.Fprintf(&out, "sound:     %s\n", map[bool]string{true: "yes", false: "no: " + harmless(r.Problem)}[r.Sound])
 	if r.Data != nil {
@@ -116,7 +128,7 @@ func (r *report) text() string {
 	return out.String()
 }
 
-func when(t time.Time) string { return t.UTC().Format(time.DateTime + " MST") }
+func when(ms int64) string { return time.UnixMilli(ms).UTC().Format(time.DateTime + " MST") }
 
 func summaryText(summary map[string]string) string {
 	return strings.TrimSuffix(strings.TrimPrefix(fmt.Sprintf("%q", summary), "map["), "]")
