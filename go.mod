@@ -11,9 +11,7 @@ require (
 	github.com/hack-pad/safejs v0.1.1
 	github.com/klauspost/compress v1.21.0
 	github.com/matryer/is v1.4.1
-	github.com/rogpeppe/go-internal v1.16.0
-	golang.org/x/text v0.45.0
 	pgregory.net/rapid v1.3.0
 )
 
-require golang.org/x/sys v0.49.0 // indirect
+require golang.org/x/sys v0.49.0

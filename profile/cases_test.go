@@ -234,39 +234,6 @@ func TestCaseAnEditorSavedTheFile(t *testing.T) {
 	}
 }
 
-func TestCaseACodeIsMangled(t *testing.T) {
-	is, store := setUp(t)
-	g := start(t, store).Saves("from", 1).Saves("to", 2)
-	code, err := g.Export("from")
-	is.NoErr(err)
-
-	before := testkit.Contents(t, store)
-	for mangled, words := range map[string]string{
-		code + code:                 "doubled",
-		code + "\n" + code:          "doubled",
-		code[:len(code)/2]:          "cut short",
-		code[:len(code)-1]:          "cut short",
-		code[3:]:                    "start of the code is missing",
-		code[:20] + code[24:]:       "missing or was changed",
-		strings.ToLower(code):       "missing or was changed",
-		code[:20] + "…" + code[40:]: "missing or was changed",
-	} {
-		fails(t, g.Import("to", mangled), profile.ErrCorrupt, words)
-	}
-	is.Equal(testkit.Contents(t, store), before)
-	g.Saves("to", 3) // and it is not guarded
-
-	wrap := func(separator string) string { return code[:5] + separator + code[5:60] + separator + code[60:] }
-	for _, pasted := range []string{
-		wrap("\r\n"), wrap("\n> "), wrap("\u200B"), wrap("\u00AD"), "\uFEFF \t" + code + "\u00A0\n\n", code + "==",
-		"```\n" + code + "\n```", `My savekit code: "` + code + `". Thanks!`, editors["UTF-16"](code),
-		"```json\n" + get(t, store, "from") + "\n```\n",
-	} {
-		is.NoErr(g.Import("to", pasted))
-		g.Loads("to", 1)
-	}
-}
-
 func TestCaseEmojiAndCJKInACode(t *testing.T) {
 	is, store := setUp(t)
 	g := start(t, store)

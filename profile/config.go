@@ -42,8 +42,13 @@ type Config[T any] struct {
 	// as it is, without Defaults. It should change nothing else: Peek, Import
 	// and Restore call it too.
 	Migrate func(data json.RawMessage, from int) (T, error)
-	// Summary returns what a load menu shows, in at most 2 KiB.
+	// Summary returns what a load menu shows, in at most 2 KiB. One that is too
+	// large or panics is left out of the save, and OnError hears once.
 	Summary func() map[string]string
+	// Thumbnail returns a picture for a load menu, such as a PNG, in at most
+	// 64 KiB. Saves within three seconds share one, unless the game has loaded or
+	// called Replace in between. It fails as Summary does.
+	Thumbnail func() []byte
 	// Storage defaults to storage.New(Key). Its size limit does not apply: a
 	// state may be up to 64 MiB of JSON.
 	Storage *storage.Storage
@@ -57,6 +62,9 @@ type Config[T any] struct {
 	// Secret signs saves. That deters casual cheating and is no security,
 	// since the secret ships with the game.
 	Secret string
+	// SecretSince is the Version that added Secret to a released game. Saves of
+	// earlier versions need no signature.
+	SecretSince int
 }
 
 // New fails for a bad Config only, never for bad storage. It names every
@@ -74,7 +82,7 @@ func New[T any](c Config[T]) (*Profile[T], error) {
 	}
 	config := engine.Config{
 		Key: c.Key, Version: c.Version, Capture: codec.capture, CanMigrate: c.Migrate != nil,
-		Storage: c.Storage, NoBackups: c.NoBackups, Secret: c.Secret,
+		Storage: c.Storage, NoBackups: c.NoBackups, Secret: c.Secret, SecretSince: c.SecretSince,
 		Log: func(err error) { log.Print("savekit: ", err) },
 	}
 	if c.OnError != nil {
@@ -82,6 +90,9 @@ func New[T any](c Config[T]) (*Profile[T], error) {
 	}
 	if c.Summary != nil {
 		config.Summary = func() (map[string]string, error) { return maps.Clone(c.Summary()), nil }
+	}
+	if c.Thumbnail != nil {
+		config.Thumbnail = func() ([]byte, error) { return c.Thumbnail(), nil }
 	}
 	e, err := engine.Open(config)
 	if err != nil {

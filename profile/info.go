@@ -19,6 +19,8 @@ type Info struct {
 	SizeBytes int
 	// Summary is what Config.Summary returned.
 	Summary map[string]string
+	// Thumbnail is what Config.Thumbnail returned.
+	Thumbnail []byte
 	// Damaged means that the stored value is bad, or could not be read.
 	Damaged bool
 	// Err says why only Name and SizeBytes are known: the save is Damaged, or
@@ -59,7 +61,7 @@ type Backup struct {
 func infoOf(i engine.Info) Info {
 	info := Info{Name: i.Name, Version: i.Version, SizeBytes: i.SizeBytes, Summary: i.Summary, Damaged: i.Damaged, Err: i.Err}
 	if i.Err == nil {
-		info.Timestamp = time.UnixMilli(i.Timestamp)
+		info.Timestamp, info.Thumbnail = time.UnixMilli(i.Timestamp), i.Thumbnail.Picture()
 	}
 	return info
 }

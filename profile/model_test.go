@@ -40,7 +40,8 @@ type model struct {
 
 type player struct {
 	*testkit.Game
-	saw map[int]bool // The levels that it wrote, read, or found there at its start.
+	saw      map[int]bool // The levels that it wrote, read, or found there at its start.
+	deferred bool         // One action may then store two states.
 }
 
 func (m *model) restart(i int) {
@@ -54,7 +55,7 @@ func (m *model) restart(i int) {
 		}
 		return nil
 	})
-	m.players[i] = &player{start(m.t, store), map[int]bool{}}
+	m.players[i] = &player{Game: start(m.t, store), saw: map[int]bool{}}
 	for level := range maps.Values(m.held) {
 		m.players[i].saw[level] = level != ruined
 	}
@@ -72,7 +73,7 @@ func (m *model) check(p *player, slot string, forced bool) {
 			now = vacant
 		}
 		was := m.held[name]
-		m.checkCopies(name, was, now, forced && name == slot)
+		m.checkCopies(name, was, now, forced && name == slot && !p.deferred)
 		switch {
 		case now == was, forced && name == slot:
 		case now == vacant || now == ruined:
@@ -132,6 +133,7 @@ func (m *model) step(t *rapid.T) {
 	case "deferred":
 		// The clock stands still, so only a game's first is stored in the background.
 		_ = p.WriteDeferred(name)
+		p.deferred = true
 	case "flush":
 		_ = p.Flush()
 	case "replace":

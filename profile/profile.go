@@ -10,7 +10,6 @@
 package profile
 
 import (
-	"encoding/json"
 	"time"
 
 	"github.com/savekit/savekit/internal/engine"
@@ -60,12 +59,13 @@ func (p *Profile[T]) WriteThrottled(slot string, interval time.Duration) (writte
 	return p.engine.WriteThrottled(slot, interval)
 }
 
-// WriteDeferred encodes the state now and stores it off the frame, within a
-// second. The newest snapshot of a slot wins. Every other method first
+// WriteDeferred copies the state now, and encodes and stores it off the frame,
+// within a second. The newest snapshot of a slot wins. Every other method first
 // attempts what is pending, as does a page that is being hidden.
 //
-// A snapshot that fails goes to OnError, and stays pending until it is stored
-// or superseded, or its slot is read or deleted. Call Close before exiting.
+// A snapshot that fails goes to OnError, and is tried again, with growing
+// pauses, until it is stored or superseded, or its slot is read or deleted.
+// Call Close before exiting.
 func (p *Profile[T]) WriteDeferred(slot string) error { return p.engine.WriteDeferred(slot) }
 
 // Flush stores what is pending, and returns the error of each snapshot that
@@ -82,8 +82,8 @@ func (p *Profile[T]) Close() error { return p.engine.Close() }
 func (p *Profile[T]) Replace(slot string) error { return p.engine.Replace(slot) }
 
 // Read loads a slot, migrates it if need be, and calls Deserialize. If the
-// slot is damaged it loads the newest good backup, and says Recovered. Any
-// error but [ErrNotFound] guards the slot.
+// slot is damaged or has vanished, it loads the newest good backup, mends the
+// slot and says Recovered. Any error but [ErrNotFound] guards the slot.
 func (p *Profile[T]) Read(slot string) (Loaded, error) {
 	return loaded(p.engine.Read(slot, p.codec.load))
 }
@@ -97,8 +97,8 @@ func (p *Profile[T]) Read(slot string) (Loaded, error) {
 // until a read, Replace or Delete succeeds.
 func (p *Profile[T]) ReadLatest() (Loaded, error) { return loaded(p.engine.ReadLatest(p.codec.load)) }
 
-// Peek decodes and migrates a slot. It does not call Deserialize, load a
-// backup or change a guard.
+// Peek decodes and migrates a slot. It does not call Deserialize, recover
+// from damage or change a guard.
 func (p *Profile[T]) Peek(slot string) (state T, err error) {
 	err = p.engine.Peek(slot, p.codec.peek(&state))
 	return state, err
@@ -108,7 +108,7 @@ func (p *Profile[T]) Peek(slot string) (state T, err error) {
 func (p *Profile[T]) Exists(slot string) (bool, error) { return p.engine.Exists(slot) }
 
 // Delete removes a slot with all its backups, and reports whether it held
-// anything.
+// anything. It leaves a small note, which tells other windows and devices.
 func (p *Profile[T]) Delete(slot string) (bool, error) { return p.engine.Delete(slot) }
 
 // List describes every slot, newest first and damaged ones last. It checks
@@ -135,22 +135,3 @@ func (p *Profile[T]) Backups(slot string) ([]Backup, error) {
 
 // Restore stores one of a slot's backups as Import stores a code.
 func (p *Profile[T]) Restore(slot, id string) error { return p.engine.Restore(slot, id, p.codec.check) }
-
-// Export returns a slot as one line of ASCII that imports on any platform. It
-// works for a damaged slot too, so that a player can send it in.
-func (p *Profile[T]) Export(slot string) (code string, err error) { return p.engine.Export(slot) }
-
-// Import stores an export code, or a save file's own text, as the latest save.
-// It checks everything before it touches the slot, and keeps a copy of what
-// was there. The slot is then guarded until it is read, so that an autosave
-// cannot undo the import.
-func (p *Profile[T]) Import(slot, code string) error {
-	return p.engine.Import(slot, []byte(code), p.codec.check)
-}
-
-// Adopt hands over a save from before the game used savekit. Call it on every
-// start: it fills an empty slot once, and a slot deleted later stays deleted.
-// The save keeps its time, and is migrated like any other.
-func (p *Profile[T]) Adopt(slot string, data json.RawMessage, version int, saved time.Time) (adopted bool, err error) {
-	return p.engine.Adopt(slot, data, version, saved.UnixMilli())
-}

@@ -3,7 +3,6 @@ package profile_test
 import (
 	"errors"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -60,10 +59,6 @@ func TestAFailingCallbackStoresNothing(t *testing.T) {
 	for word, spoil := range map[string]testkit.Option{
 		"injected": func(c *config) { c.Serialize = func() (state, error) { return state{}, errInjected } },
 		"boom":     func(c *config) { c.Serialize = func() (state, error) { panic("boom") } },
-		"nil":      func(c *config) { c.Summary = func() map[string]string { panic(nil) } },
-		"2048": func(c *config) {
-			c.Summary = func() map[string]string { return map[string]string{"k": strings.Repeat("x", 2048)} }
-		},
 	} {
 		is, store := setUp(t)
 		start(t, store).Saves("a", 1)

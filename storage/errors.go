@@ -18,7 +18,7 @@ var (
 	// ErrWrite means that a change could not be made.
 	ErrWrite = errors.New("cannot write")
 	// ErrQuota means that the store or disk is full. It also matches ErrWrite.
-	ErrQuota = fmt.Errorf("%w: storage is full", ErrWrite)
+	ErrQuota = fmt.Errorf("%w: storage is full; delete a save or free some space, then try again", ErrWrite)
 	// ErrDamaged means that the stored bytes are not text. It also matches ErrRead.
 	ErrDamaged = fmt.Errorf("%w: the stored bytes are not text", ErrRead)
 )

@@ -74,6 +74,7 @@ type Engine struct {
 	throttle queue.Throttle
 	queue    *queue.Queue
 	reporter *report.Reporter
+	camera   camera
 }
 
 // Open fails for a bad Config only.

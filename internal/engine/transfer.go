@@ -20,6 +20,20 @@ func (e *Engine) Export(name string) (string, error) {
 	return format.Export(c.value), nil
 }
 
+// ExportState returns a code for the running game. It does not use the store.
+func (e *Engine) ExportState() (string, error) {
+	slot, _ := e.shelf.Slot("")
+	next := &snapshot{slot: slot, line: e.lines.Playing()}
+	err := e.fill(next, false)
+	if err == nil {
+		err = e.encodeAs(next, false, func() {})
+	}
+	if err != nil {
+		return "", fmt.Errorf("export the game: %w", err)
+	}
+	return format.Export(next.value), nil
+}
+
 // Import stores a code, or a save file's text, if check accepts its data.
 func (e *Engine) Import(name string, pasted []byte, check Decoder) error {
 	slot, err := e.shelf.Slot(name)
@@ -27,6 +41,9 @@ func (e *Engine) Import(name string, pasted []byte, check Decoder) error {
 		return err
 	}
 	value, err := format.Import(pasted)
+	if format.IsBundle(value) {
+		err = fmt.Errorf("%w: the code holds all of a game's slots, so import them all", format.ErrCorrupt)
+	}
 	if err == nil {
 		err = e.importValue(slot, value, check)
 	}
@@ -52,51 +69,71 @@ func (e *Engine) Restore(name, id string, check Decoder) error {
 	return report.Failed("restore", target.Name, e.importValue(target, backup.Value, check))
 }
 
-// importValue makes a stored value the latest save, under its own time and
-// version. The slot is then guarded, or the running game's next autosave would
-// undo this.
 func (e *Engine) importValue(slot shelf.Slot, value []byte, check Decoder) error {
-	header, data, err := e.vet(value, check)
+	save, err := e.vet(value, check)
 	if err != nil {
 		return err
 	}
+	save.slot = slot
+	return e.importAll([]vetted{save})
+}
+
+// A vetted save comes from outside, and the game could load it.
+type vetted struct {
+	slot   shelf.Slot // Where it is to go.
+	header format.Header
+	data   []byte
+	size   int
+}
+
+func (e *Engine) vet(value []byte, check Decoder) (v vetted, err error) {
+	save, err := format.Parse(value)
+	if err != nil {
+		return v, err
+	}
+	if v = (vetted{header: save.Header, size: len(value)}); save.Bare {
+		v.header.Line = 1
+	}
+	if v.data, err = e.dataOf(save); err != nil {
+		return v, err
+	}
+	// Anyone can compute a checksum, so it vouches for no limit.
+	if v.data, err = format.TidyData(v.data); err != nil {
+		return v, err
+	}
+	if v.header.Thumbnail, err = format.NewThumbnail(save.Thumbnail.Picture()); err != nil {
+		return v, err
+	}
+	if err := format.CheckSummary(save.Summary); err != nil {
+		return v, err
+	}
+	_, err = e.decodeData(v.data, save.Version, check)
+	return v, err
+}
+
+// importAll makes each save the latest in turn, under its own time and version.
+func (e *Engine) importAll(saves []vetted) error {
 	return e.do(func() error {
 		if err := e.eachSlot(func(shelf.Slot, contents) {}); err != nil {
 			return err
 		}
-		header.Sequence = e.shelf.NextSequence()
-		return e.commitCopy(slot, header, data)
+		for i, save := range saves {
+			save.header.Sequence = e.shelf.NextSequence()
+			if _, err := e.commitCopy(save.slot, save.header, save.data); err != nil && len(saves) > 1 {
+				return fmt.Errorf("stored %d of %d, but not slot %q: %w", i, len(saves), save.slot.Name, err)
+			} else if err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
-// vet returns a save from outside, if the game could load it.
-func (e *Engine) vet(value []byte, check Decoder) (h format.Header, data []byte, err error) {
-	save, err := format.Parse(value)
-	if err != nil {
-		return h, nil, err
-	}
-	if data, err = e.dataOf(save); err != nil {
-		return h, nil, err
-	}
-	// Anyone can compute a checksum, so it vouches for no limit.
-	if data, err = format.TidyData(data); err != nil {
-		return h, nil, err
-	}
-	if err := format.CheckSummary(save.Summary); err != nil {
-		return h, nil, err
-	}
-	if h = save.Header; save.Bare {
-		h.Line = 1
-	}
-	_, err = e.decodeData(data, save.Version, check)
-	return h, data, err
-}
-
-// commitCopy replaces what a slot holds with a save that is not the running game's.
-func (e *Engine) commitCopy(slot shelf.Slot, header format.Header, data []byte) error {
+// commitCopy replaces what a slot holds with a save that is not the running
+// game's. The slot is then guarded, or the next autosave would undo this.
+func (e *Engine) commitCopy(slot shelf.Slot, header format.Header, data []byte) (guard.Mark, error) {
 	header.From = 0
-	return e.commit(&snapshot{
-		Write: guard.Write{Taken: e.guards.tick(), Replace: true}, slot: slot, header: header,
-		value: format.Encode(e.labelled(slot, header), data, e.Secret, e.host.Scarce),
-	}, func() {})
+	value := format.Encode(e.labelled(slot, header), data, e.Secret, e.host.Scarce)
+	next := &snapshot{Write: guard.Write{Taken: e.guards.tick(), Replace: true}, slot: slot, header: header, value: value}
+	return guard.MarkOf(value, true), e.commit(next, func() {})
 }

@@ -73,21 +73,18 @@ func (e *Engine) capture(slot shelf.Slot, replace, later bool) (*snapshot, error
 	if err := refusal(e.foresee(next)); err != nil {
 		return nil, e.refuse(slot, err, later && e.reached.Load())
 	}
+	return next, e.fill(next, later)
+}
+
+func (e *Engine) fill(next *snapshot, later bool) error {
 	next.header = format.Header{Version: e.Version, Timestamp: time.Now().UnixMilli()}
-	if e.reached.Load() {
+	if e.reached.Load() { // Otherwise the highest number is not known yet.
 		next.header.Sequence = e.shelf.NextSequence()
 	}
-	return next, inGame(func() (err error) {
-		if e.Summary != nil {
-			if next.header.Summary, err = e.Summary(); err != nil {
-				return err
-			}
-		}
-		if next.encoder, err = e.Capture(later); err != nil {
-			return err
-		}
-		return format.CheckSummary(next.header.Summary)
-	})
+	// OnError comes first, since it may change the state, which is not copied unless later is set.
+	e.addExtras(next)
+	e.reporter.Deliver()
+	return inGame(func() (err error) { next.encoder, err = e.Capture(later); return err })
 }
 
 // foresee gives the verdict on a snapshot if its slot is as it was last seen.
@@ -111,11 +108,15 @@ func (e *Engine) refuse(slot shelf.Slot, refusal error, quickly bool) error {
 
 // encode turns a snapshot into the value to store.
 func (e *Engine) encode(next *snapshot, pause func()) error {
+	return e.encodeAs(next, e.host.Scarce, pause)
+}
+
+func (e *Engine) encodeAs(next *snapshot, compressed bool, pause func()) error {
 	if next.header.Sequence == 0 {
 		next.header.Sequence = e.shelf.NextSequence()
 	}
 	e.lines.Next(next.slot.Name, next.line, &next.header)
-	w := format.NewWriter(e.labelled(next.slot, next.header), e.Secret, e.host.Scarce, pause)
+	w := format.NewWriter(e.labelled(next.slot, next.header), e.Secret, compressed, pause)
 	encoder := next.encoder
 	next.encoder = nil
 	if err := inGame(func() error { return encoder(w) }); err != nil {

@@ -19,10 +19,10 @@ const Number = 1
 
 // Limits on a save.
 const (
-	MaxData    = 64 << 20         // Bytes of a state's JSON.
-	MaxStored  = MaxData + 64<<10 // The same, with its header.
-	MaxDepth   = 512              // Levels of nesting. A few thousand overflow a browser's stack.
-	MaxSummary = 2 << 10          // Bytes in a summary's keys and values.
+	MaxData    = 64 << 20          // Bytes of a state's JSON.
+	MaxStored  = MaxData + 128<<10 // The same, with its header.
+	MaxDepth   = 512               // Levels of nesting. A few thousand overflow a browser's stack.
+	MaxSummary = 2 << 10           // Bytes in a summary's keys and values.
 )
 
 // Package profile documents these.
@@ -42,6 +42,7 @@ type Header struct {
 	Version   int
 	Timestamp int64 // Unix milliseconds.
 	Summary   map[string]string
+	Thumbnail Thumbnail
 	Line      int   // How many saves led to this one, itself included; 0 if that is unknown.
 	From      int64 // The sequence of the save from another device that this one continues.
 }
@@ -81,6 +82,8 @@ func (h Header) appendSigned(text []byte) []byte {
 	return append(text, '}')
 }
 
+const thumbnailOpening = `,"thumbnail":"`
+
 // appendUnsigned adds the members that a reader of format 1 need not know, and
 // that its signature therefore cannot cover.
 func (h Header) appendUnsigned(text []byte) []byte {
@@ -89,6 +92,9 @@ func (h Header) appendUnsigned(text []byte) []byte {
 	}
 	if h.From > 0 {
 		text = appendInt(text, `,"from":`, h.From)
+	}
+	if len(h.Thumbnail) > 0 {
+		text = append(append(append(text, thumbnailOpening...), h.Thumbnail...), '"')
 	}
 	return text
 }

@@ -28,6 +28,11 @@ func (m *members) read(text []byte, isIntact bool) error {
 			m.payload = bytes.TrimSuffix(bytes.TrimPrefix(text[d.InputOffset():], []byte(":")), []byte("}"))
 			return true, nil
 		}
+		if rest, ok := bytes.CutPrefix(text[d.InputOffset():], []byte(`:"`)); name == "thumbnail" && isIntact && ok {
+			// Scanning it as JSON would be most of the cost of a listing.
+			m.Thumbnail, rest, _ = bytes.Cut(rest, []byte(`"`))
+			return true, m.readAfterThumbnail(rest)
+		}
 		value, err := d.ReadValue()
 		switch name {
 		case "data":
@@ -51,6 +56,15 @@ func (m *members) read(text []byte, isIntact bool) error {
 	})
 }
 
+// readAfterThumbnail reads the two members that may follow it.
+func (m *members) readAfterThumbnail(rest []byte) (err error) {
+	rest, m.payload, _ = bytes.Cut(bytes.TrimSuffix(rest, []byte("}")), []byte(`,"data":`))
+	if size, ok := bytes.CutPrefix(rest, []byte(`,"deflated":`)); ok {
+		return readInt(size, "deflated", &m.deflated)
+	}
+	return nil
+}
+
 func (m *members) readOurs(name string, value []byte, isIntact bool) (err error) {
 	switch name {
 	case "signature":
@@ -68,6 +82,9 @@ func (m *members) readOurs(name string, value []byte, isIntact bool) (err error)
 		return readInt(value, name, &m.From)
 	case "deflated":
 		return readInt(value, name, &m.deflated)
+	case "thumbnail":
+		m.Thumbnail, _ = jsontext.AppendUnquote(nil, value) // A bad one never costs the save.
+		return nil
 	case "summary":
 		m.Summary, err = ParseSummary(value)
 		return err

@@ -32,7 +32,7 @@ func Damaged(err error) bool { return errors.Is(err, ErrParse) || errors.Is(err,
 // stored.
 func Parse(stored []byte) (*Save, error) {
 	if intact(stored) {
-		return parseMembers(stored, true)
+		return parseMembers(stored, true, false)
 	}
 	text, err := tidy(stored)
 	if errors.Is(err, storage.ErrTooLarge) {
@@ -42,16 +42,25 @@ func Parse(stored []byte) (*Save, error) {
 		return nil, err
 	}
 	if intact(text) {
-		return parseMembers(text, true)
+		return parseMembers(text, true, false)
 	}
 	// Some tools also escape every letter outside ASCII, and respell fractions.
 	if plain, err := jsontext.AppendFormat(nil, text, lenient, jsontext.CanonicalizeRawFloats(true)); err == nil && intact(plain) {
-		return parseMembers(plain, true)
+		return parseMembers(plain, true, false)
 	}
-	return parseMembers(text, false)
+	return parseMembers(text, false, false)
 }
 
-func parseMembers(text []byte, isIntact bool) (*Save, error) {
+// ParseAsTyped is for a save that [Parse] calls edited. It ignores the checksum.
+func ParseAsTyped(stored []byte) (*Save, error) {
+	text, err := tidy(stored)
+	if err != nil {
+		return nil, err
+	}
+	return parseMembers(text, false, true)
+}
+
+func parseMembers(text []byte, isIntact, asTyped bool) (*Save, error) {
 	var m members
 	err := m.read(text, isIntact)
 	if m.ours {
@@ -63,7 +72,7 @@ func parseMembers(text []byte, isIntact bool) (*Save, error) {
 	case m.number > Number:
 		return nil, fmt.Errorf("%w: the save is in format %d, and this savekit reads format %d; update the game",
 			ErrVersionUnsupported, m.number, Number)
-	case m.hasChecksum && !isIntact:
+	case m.hasChecksum && !isIntact && !asTyped:
 		return nil, ErrEdited
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w", ErrCorrupt, err)

@@ -16,7 +16,7 @@ type Reporter struct {
 	mu      sync.Mutex
 	waiting []report
 	warned  map[string]string // By slot, the failure that was reported last.
-	told    map[string]bool   // What Once has reported.
+	told    map[string]bool   // The subjects that have been reported once.
 }
 
 type report struct {
@@ -54,11 +54,14 @@ func (r *Reporter) Forget(slot string) {
 }
 
 // Once is Tell, unless the same was ever told through Once.
-func (r *Reporter) Once(slot string, err error) {
+func (r *Reporter) Once(slot string, err error) { r.OnceOf(err.Error(), slot, err) }
+
+// OnceOf is Tell, unless anything was ever told of that subject.
+func (r *Reporter) OnceOf(subject, slot string, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.told[err.Error()] {
-		r.told[err.Error()] = true
+	if !r.told[subject] {
+		r.told[subject] = true
 		r.waiting = append(r.waiting, report{slot, err})
 	}
 }

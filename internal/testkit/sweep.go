@@ -13,7 +13,6 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/savekit/savekit/profile"
-	"github.com/savekit/savekit/slot"
 	"github.com/savekit/savekit/storage"
 )
 
@@ -35,31 +34,46 @@ type operation struct {
 	keeps    bool // It owes the old level a kept copy.
 	damaged  bool // The slot is damaged first.
 	vanished bool // Its value is removed first.
-	run      func(g *Game, code, backup string) error
+	check    func(after *Game, full bool) bool
+	run      func(g *Game, in inputs) error
 }
 
+// inputs are the code of slot "other", one of all slots from when "a" held 2, and
+// the ID of that backup.
+type inputs struct{ code, bundle, backup string }
+
 var operations = []operation{
-	{name: "write", slot: "a", from: 3, to: 4, run: func(g *Game, _, _ string) error { return g.At(4).Write("a") }},
-	{name: "first write", slot: "b", from: empty, to: 4, run: func(g *Game, _, _ string) error { return g.At(4).Write("b") }},
-	{name: "throttled", slot: "a", from: 3, to: 4, run: func(g *Game, _, _ string) error { return Err(g.At(4).WriteThrottled("a", 0)) }},
-	{name: "deferred", slot: "a", from: 3, to: 4, run: func(g *Game, _, _ string) error {
+	{name: "write", slot: "a", from: 3, to: 4, run: func(g *Game, in inputs) error { return g.At(4).Write("a") }},
+	{name: "first write", slot: "b", from: empty, to: 4, run: func(g *Game, in inputs) error { return g.At(4).Write("b") }},
+	{name: "throttled", slot: "a", from: 3, to: 4, run: func(g *Game, in inputs) error { return Err(g.At(4).WriteThrottled("a", 0)) }},
+	{name: "deferred", slot: "a", from: 3, to: 4, run: func(g *Game, in inputs) error {
 		return errors.Join(g.At(4).WriteDeferred("a"), g.Close())
 	}},
-	{name: "replace", slot: "a", from: 3, to: 4, keeps: true, run: func(g *Game, _, _ string) error { return g.At(4).Replace("a") }},
-	{name: "import", slot: "a", from: 3, to: 9, keeps: true, run: func(g *Game, code, _ string) error { return g.Import("a", code) }},
-	{name: "restore", slot: "a", from: 3, to: 2, keeps: true, run: func(g *Game, _, id string) error { return g.Restore("a", id) }},
-	{name: "delete", slot: "a", from: 3, to: empty, run: func(g *Game, _, _ string) error { return Err(g.Delete("a")) }},
-	{name: "adopt", slot: "b", from: empty, to: 4, run: func(g *Game, _, _ string) error {
+	{name: "replace", slot: "a", from: 3, to: 4, keeps: true, run: func(g *Game, in inputs) error { return g.At(4).Replace("a") }},
+	{name: "import", slot: "a", from: 3, to: 9, keeps: true, run: func(g *Game, in inputs) error { return g.Import("a", in.code) }},
+	{name: "restore", slot: "a", from: 3, to: 2, keeps: true, run: func(g *Game, in inputs) error { return g.Restore("a", in.backup) }},
+	{name: "copy", slot: "a", from: 3, to: 9, keeps: true, run: func(g *Game, in inputs) error { return g.Copy("other", "a") }},
+	{name: "rename", slot: "b", from: empty, to: 3, check: renamed, run: func(g *Game, in inputs) error { return g.Rename("a", "b") }},
+	{name: "import all", slot: "a", from: 3, to: 2, keeps: true, run: func(g *Game, in inputs) error { return g.ImportAll(in.bundle) }},
+	{name: "delete", slot: "a", from: 3, to: empty, run: func(g *Game, in inputs) error { return Err(g.Delete("a")) }},
+	{name: "adopt", slot: "b", from: empty, to: 4, run: func(g *Game, in inputs) error {
 		return Err(g.Adopt("b", json.RawMessage(`{"level":4}`), 1, time.Unix(1, 0)))
 	}},
-	{name: "read", slot: "a", from: 3, to: 3, run: func(g *Game, _, _ string) error { return Err(g.Read("a")) }},
-	{name: "read latest", slot: "a", from: 3, to: 3, run: func(g *Game, _, _ string) error { return Err(g.ReadLatest()) }},
-	{name: "recover", slot: "a", from: 3, to: 3, damaged: true, run: func(g *Game, _, _ string) error { return Err(g.Read("a")) }},
-	{name: "replace damage", slot: "a", from: 3, to: 4, damaged: true, run: func(g *Game, _, _ string) error { return g.At(4).Replace("a") }},
-	{name: "recover vanished", slot: "a", from: 3, to: 3, vanished: true, run: func(g *Game, _, _ string) error { return Err(g.Read("a")) }},
-	{name: "look", slot: "a", from: 3, to: 3, run: func(g *Game, _, _ string) error {
+	{name: "read", slot: "a", from: 3, to: 3, run: func(g *Game, in inputs) error { return Err(g.Read("a")) }},
+	{name: "read latest", slot: "a", from: 3, to: 3, run: func(g *Game, in inputs) error { return Err(g.ReadLatest()) }},
+	{name: "recover", slot: "a", from: 3, to: 3, damaged: true, run: func(g *Game, in inputs) error { return Err(g.Read("a")) }},
+	{name: "replace damage", slot: "a", from: 3, to: 4, damaged: true, run: func(g *Game, in inputs) error { return g.At(4).Replace("a") }},
+	{name: "recover vanished", slot: "a", from: 3, to: 3, vanished: true, run: func(g *Game, in inputs) error { return Err(g.Read("a")) }},
+	{name: "look", slot: "a", from: 3, to: 3, run: func(g *Game, in inputs) error {
 		return errors.Join(Err(g.List()), Err(g.Backups("a")), Err(g.Peek("a")), Err(g.Exists("a")), Err(g.Export("a")))
 	}},
+}
+
+// renamed checks that the save and its history are under one name or the other.
+func renamed(after *Game, full bool) bool {
+	a, _ := after.Peek("a")
+	b, _ := after.Peek("b")
+	return (a.Level == 3 || b.Level == 3) && (full || slices.Contains(slices.Concat(after.BackedUp("a"), after.BackedUp("b")), 1))
 }
 
 // A fault fails one step, or with lasting set, every step from that one on.
@@ -125,11 +139,13 @@ func trial(t *testing.T, rig Rig, op operation, f fault, failAt int, compress bo
 	earlier.Saves("a", 1, 2).Saves("other", 7, 8, 9)
 	g := Start(t, store)
 	g.Loads("a", 2)
+	bundle, bundleErr := g.ExportAll()
 	g.Saves("a", 3)
 	code, exportErr := g.Export("other")
 	backups, backupsErr := g.Backups("a")
-	is.NoErr(errors.Join(exportErr, backupsErr))
-	if op.damaged || op.vanished {
+	is.NoErr(errors.Join(bundleErr, exportErr, backupsErr))
+	given := inputs{code, bundle, backups[0].ID}
+	if op.damaged || op.vanished || op.check != nil {
 		rest() // A copy is not synced, so damage and a power cut at once may cost the last save.
 	}
 	if op.damaged {
@@ -143,7 +159,7 @@ func trial(t *testing.T, rig Rig, op operation, f fault, failAt int, compress bo
 	g.State.Note += " and it has grown"
 
 	arm(true)
-	err := op.run(g, code, backups[0].ID)
+	err := op.run(g, given)
 	arm(false)
 	if capacity = 1 << 30; steps < failAt {
 		is.NoErr(err) // With no fault it succeeds, on a full store too.
@@ -160,14 +176,18 @@ func trial(t *testing.T, rig Rig, op operation, f fault, failAt int, compress bo
 		if level != op.to && (level != op.from || err == nil) {
 			t.Fatalf("%s: found level %d", when, level)
 		}
-		if op.keeps && level == op.to && !errors.Is(f.err, storage.ErrQuota) && !f.full && !slices.Contains(after.BackedUp(op.slot), op.from) {
+		full := f.full || errors.Is(f.err, storage.ErrQuota)
+		if op.check != nil && !op.check(after, full) {
+			t.Fatalf("%s: something was lost", when)
+		}
+		if op.keeps && level == op.to && !full && !slices.Contains(after.BackedUp(op.slot), op.from) {
 			t.Fatalf("%s: no copy of level %d was kept", when, op.from)
 		}
 	}
 
 	// Once the fault has passed the game can go on, and its own half-finished
 	// write is not taken for someone else's.
-	if err := op.run(g, code, backups[0].ID); err != nil && (op.name != "restore" || errors.Is(err, slot.ErrGuarded)) {
+	if err := op.run(g, given); err != nil && !errors.Is(err, profile.ErrNotFound) {
 		t.Fatalf("%s: trying again: %v", when, err)
 	}
 	return steps >= failAt

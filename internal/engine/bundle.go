@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"sort"
+
+	"github.com/savekit/savekit/internal/format"
+	"github.com/savekit/savekit/internal/report"
+	"github.com/savekit/savekit/internal/shelf"
+	"github.com/savekit/savekit/storage"
+)
+
+// ExportAll returns one code for every slot, the latest last.
+func (e *Engine) ExportAll() (code string, err error) {
+	var all []reading
+	err = e.do(func() error {
+		return e.eachSlot(func(slot shelf.Slot, c contents) { all = append(all, reading{contents: c, slot: slot}) })
+	})
+	if err == nil {
+		code, err = e.bundle(all)
+	}
+	if e.reporter.Deliver(); err != nil {
+		return "", fmt.Errorf("export the slots: %w", err)
+	}
+	return code, nil
+}
+
+func (e *Engine) bundle(all []reading) (string, error) {
+	sort.SliceStable(all, func(i, j int) bool { return all[j].outranks(all[i].contents) })
+	var saves [][]byte
+	for _, r := range all {
+		var data []byte
+		if r.err == nil {
+			data, r.err = e.dataOf(r.save)
+		}
+		switch {
+		case r.err == nil:
+			saves = append(saves, format.Encode(e.labelled(r.slot, r.save.Header), data, e.Secret, false))
+		case r.unreadable || errors.Is(r.err, format.ErrVersionUnsupported):
+			return "", report.Failed("read", r.slot.Name, r.err)
+		case r.mark != 0: // No game could load it, and it would spoil the code for the rest.
+			e.reporter.Tell(r.slot.Name, report.Failed("export", r.slot.Name, r.err))
+		}
+	}
+	if len(saves) == 0 {
+		return "", ErrNotFound
+	}
+	bundle, err := format.Bundle(saves)
+	if err != nil {
+		return "", err
+	}
+	return format.Export(bundle), nil
+}
+
+// ImportAll stores each save in a code under its own name, if check accepts
+// them all.
+func (e *Engine) ImportAll(pasted []byte, check Decoder) error {
+	saves, err := e.vetCode(pasted, check)
+	if err == nil {
+		err = e.importAll(saves)
+	}
+	if err != nil {
+		return fmt.Errorf("import the slots: %w", err)
+	}
+	return nil
+}
+
+// PeekCode decodes the saves in a code, and describes the last.
+func (e *Engine) PeekCode(pasted []byte, decoder Decoder) (Info, error) {
+	saves, err := e.vetCode(pasted, decoder)
+	if err != nil {
+		return Info{}, fmt.Errorf("peek at the code: %w", err)
+	}
+	last := saves[len(saves)-1]
+	return Info{Header: last.header, Name: last.slot.Name, SizeBytes: last.size}, nil
+}
+
+// vetCode returns the saves in a code, if the game could load each one.
+func (e *Engine) vetCode(pasted []byte, check Decoder) (saves []vetted, err error) {
+	stored, err := format.Import(pasted)
+	if err != nil {
+		return nil, err
+	}
+	values, err := format.Unbundle(stored)
+	taken, size := map[string]bool{}, 0
+	for i, value := range values {
+		save, err := e.vet(value, check)
+		if err == nil {
+			save.slot, err = e.shelf.Slot(save.header.Slot)
+		}
+		if size += len(save.data); err == nil && size > format.MaxData {
+			err = fmt.Errorf("%w: together the saves are over %d MiB", storage.ErrTooLarge, format.MaxData>>20)
+		} else if err == nil && taken[save.slot.Key()] {
+			err = fmt.Errorf("%w: the code holds that slot twice", format.ErrCorrupt)
+		}
+		if err != nil && format.IsBundle(stored) {
+			return nil, fmt.Errorf("save %d of %d (%.200q): %w", i+1, len(values), cmp.Or(save.header.Slot, "unnamed"), err)
+		} else if err != nil {
+			return nil, err
+		}
+		saves, taken[save.slot.Key()] = append(saves, save), true
+	}
+	return saves, err
+}

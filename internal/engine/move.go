@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"github.com/savekit/savekit/internal/format"
+	"github.com/savekit/savekit/internal/guard"
+	"github.com/savekit/savekit/internal/report"
+	"github.com/savekit/savekit/internal/shelf"
+)
+
+// Copy puts one slot's save in another.
+func (e *Engine) Copy(from, to string) error { return e.move("copy", from, to, false) }
+
+// Rename is Copy, and then moves the history and deletes the source.
+func (e *Engine) Rename(from, to string) error { return e.move("rename", from, to, true) }
+
+func (e *Engine) move(verb, from, to string, rename bool) error {
+	target, err := e.shelf.Slot(to)
+	if err != nil {
+		return err
+	}
+	return e.on(verb, from, func(source shelf.Slot) error {
+		c := e.recover(source, e.look(source))
+		if c.err != nil || source.Key() == target.Key() {
+			return c.err
+		}
+		data, err := e.dataOf(c.save)
+		if err != nil {
+			return err
+		}
+		// The save takes the later of the two slots' places in the order, and a copy
+		// comes just before its source. So the latest slot stays the latest.
+		header := c.save.Header
+		if header.Sequence = header.Order(); !rename {
+			header.Sequence--
+		}
+		header.Sequence = max(header.Sequence, e.recover(target, e.look(target)).order(), 0)
+		mark, err := e.commitCopy(target, header, data)
+		if err != nil {
+			return report.Failed("write", target.Name, err)
+		}
+		// The game may write there, if it could have overwritten the source.
+		if e.guards.of(source).Decide(guard.Write{Taken: e.guards.tick()}, guard.Held{Mark: c.mark}).Action == guard.Store {
+			e.guards.note(target, guard.Event{Kind: guard.Loaded, Value: mark})
+			if playing := e.lines.Playing(); rename && e.lines.Continues(source.Name, playing) {
+				e.lines.Holds(target.Name, playing, format.Header{})
+			}
+		}
+		if !rename {
+			return nil
+		}
+		return e.locked(func() error { return e.vacate(source, target, c) })
+	})
+}
+
+// vacate ends a Rename, unless someone has written the source meanwhile.
+func (e *Engine) vacate(source, target shelf.Slot, was contents) error {
+	now := e.fetch(source)
+	if now.unreadable {
+		return now.err
+	} else if now.mark != was.mark {
+		return refusal(guard.Verdict{Reason: guard.Conflict})
+	}
+	e.history.Follow(source, was.value, true)
+	if err := e.history.Hand(source, target, was.value); err != nil {
+		return err
+	}
+	_, err := e.remove(source)
+	return err
+}
