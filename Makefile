@@ -15,8 +15,11 @@ twin: wasm
 	@echo "The twin is at examples/twin/ under this address."
 	go run ./internal/cmd/serve -port $(PORT) .
 
+# Inlining in these packages adds to the download, and a save spends no time in them.
+COLD := fmt reflect time os compress/flate internal/fmtsort internal/bisect internal/godebug internal/poll
+
 wasm:
-	$(WASM) go build -trimpath -ldflags='-s -w' -o web/savekit.wasm ./wasm
+	$(WASM) go build -trimpath -ldflags='-s -w' $(COLD:%=-gcflags=%=-l) -o web/savekit.wasm ./wasm
 
 test: test-native test-wasm test-e2e test-package
 
