@@ -20,6 +20,7 @@ COLD := fmt reflect time os compress/flate internal/fmtsort internal/bisect inte
 
 wasm:
 	$(WASM) go build -trimpath -ldflags='-s -w' $(COLD:%=-gcflags=%=-l) -o web/savekit.wasm ./wasm
+	go run ./internal/cmd/joindata web/savekit.wasm
 
 test: test-native test-wasm test-e2e test-package
 
