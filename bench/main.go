@@ -1,95 +1,98 @@
-// Command bench times savekit beside the code that a game would otherwise
-// write, natively or in a browser. make bench runs it in both, through run.js.
+// Command bench measures savekit beside the code that a game would otherwise
+// write. One run does one job on one state, natively or in a browser, and prints
+// its figures as JSON. make bench runs them all, through run.js.
 package main
 
 import (
 	"encoding/json"
 	"flag"
-	"fmt"
 	"log"
 	"math/rand/v2"
 	"os"
-	"regexp"
-	"runtime"
-	"slices"
-	"time"
+	"strconv"
+
+	"github.com/savekit/savekit/profile"
+	"github.com/savekit/savekit/storage"
 )
 
 var (
-	seed   = flag.Uint64("seed", 1, "the seed of the states")
-	only   = flag.String("only", "", "time only the states whose name matches this regular expression")
-	shapes = flag.Bool("shapes", false, "print the states as JSON, for the JavaScript benchmark")
+	job   = flag.String("job", "calls", "calls, others, growth, memory, frames, or state to print the state")
+	shape = flag.String("shape", "world", "the shape of the state")
+	size  = flag.Int("size", 1e5, "about how many bytes of JSON the state takes")
+	seed  = flag.Uint64("seed", 1, "the seed of the state")
+	with  = flag.String("with", "Write", "how memory and frames save: bare, Write or WriteDeferred")
 )
+
+var shapes = map[string]func() any{
+	"world": jobOn(newWorld), "idle": jobOn(newIdle), "dialogue": jobOn(newDialogue),
+	"colony": jobOn(newColony), "tree": jobOn(newTree), "blob": jobOn(newBlob),
+}
 
 func main() {
 	flag.Parse()
-	sizes := []int{1e3, 1e5, 1e6, 1e7}
-	if *shapes || runtime.GOOS == "js" {
-		sizes = sizes[:3]
+	if shapes[*shape] == nil {
+		log.Fatalf("there is no shape %q", *shape)
 	}
-	if !*shapes {
-		fmt.Println("| State | Read | WriteDeferred | Write | List | Memory |\n|---|---|---|---|---|---|")
-	}
-	for _, size := range sizes {
-		run("world", size, newWorld)
-		run("idle", size, newIdle)
-		run("dialogue", size, newDialogue)
-	}
-	run("tree", 1e5, newTree)
-	run("blob", 1e5, newBlob)
-	if !*shapes && *only == "" {
-		timeTheRest()
-	}
+	check(json.NewEncoder(os.Stdout).Encode(shapes[*shape]()))
 }
 
-func run[T any](shape string, size int, build func(*rand.Rand, int) (*T, *int)) {
-	state, tick := build(rand.New(rand.NewPCG(*seed, 0)), size)
-	name := fmt.Sprint(shape, ", ", map[int]string{1e3: "1 KB", 1e5: "100 KB", 1e6: "1 MB", 1e7: "10 MB"}[size])
-	if !regexp.MustCompile(*only).MatchString(name) {
-		return
-	}
-	if *shapes {
-		check(json.NewEncoder(os.Stdout).Encode(map[string]any{"name": name, "state": state}))
-		return
-	}
-	compare(name, state, tick)
-}
-
-// A contender is timed in turn with others. Only run is on the clock.
-type contender struct{ run, after func() }
-
-// medians runs each contender in turn, for many rounds, and returns its median
-// time. The first half of the rounds is a warm-up.
-func medians(contenders ...contender) []time.Duration {
-	times := make([][]time.Duration, len(contenders))
-	for began := time.Now(); !enough(len(times[0]), time.Since(began)); {
-		for i, c := range contenders {
-			time.Sleep(time.Millisecond) // As between frames; and no contender warms the way for the next.
-			start := time.Now()
-			c.run()
-			times[i] = append(times[i], time.Since(start))
-			if c.after != nil {
-				c.after()
-			}
+func jobOn[T any](build func(*rand.Rand, int) (*T, *int)) func() any {
+	return func() any {
+		g := game[T]{place: newPlace()}
+		defer g.remove()
+		g.state, g.tick = build(rand.New(rand.NewPCG(*seed, 0)), *size)
+		switch *job {
+		case "calls":
+			return g.timeCalls()
+		case "others":
+			return g.timeOthers()
+		case "growth":
+			return g.timeGrowth()
+		case "memory":
+			return g.measureMemory()
+		case "frames":
+			offer(g.saver(g.open("bench", "")))
+		case "state":
+			return g.state
 		}
+		log.Panicf("there is no job %q here", *job)
+		return nil
 	}
-	result := make([]time.Duration, len(times))
-	for i, all := range times {
-		warm := all[len(all)/2:]
-		slices.Sort(warm)
-		result[i] = warm[len(warm)/2]
-	}
-	return result
 }
 
-func enough(rounds int, spent time.Duration) bool {
-	return rounds >= 400 || rounds >= 60 && spent > time.Second || rounds >= 4 && spent > 4*time.Second
+// A game is a state and a place to save it. Every save advances its tick.
+type game[T any] struct {
+	place
+	state *T
+	tick  *int
 }
 
-func ms(d time.Duration) string { return fmt.Sprintf("%.3g ms", d.Seconds()*1000) }
+func (g game[T]) open(key, secret string) *profile.Profile[T] {
+	return g.openIn(g.store, key, secret)
+}
 
-func ratio(baseline, ours time.Duration) string {
-	return fmt.Sprintf("%.1f× (%s)", float64(baseline)/float64(ours), ms(ours))
+func (g game[T]) openIn(store *storage.Storage, key, secret string) *profile.Profile[T] {
+	return must(profile.New(profile.Config[T]{
+		Key: key, Version: 1, Storage: store, Secret: secret,
+		Serialize:   func() (T, error) { *g.tick++; return *g.state, nil },
+		Deserialize: func(T) error { return nil },
+		Summary: func() map[string]string {
+			return map[string]string{"place": "Old gate", "tick": strconv.Itoa(*g.tick)}
+		},
+		OnError: func(_ string, err error) { log.Fatal(err) },
+	}))
+}
+
+func (g game[T]) bareWrite() { *g.tick++; g.write(must(json.Marshal(g.state))) }
+func (g game[T]) bareRead()  { check(json.Unmarshal(g.read(), new(T))) }
+
+// saver returns the way to save that the flag -with names.
+func (g game[T]) saver(p *profile.Profile[T]) func() {
+	return map[string]func(){
+		"bare":          g.bareWrite,
+		"Write":         func() { check(p.Write("a")) },
+		"WriteDeferred": func() { check(p.WriteDeferred("a")) },
+	}[*with]
 }
 
 func check(err error) {

@@ -1,29 +1,13 @@
-// The JavaScript benchmark. It runs in the page, and follows the Go one's method.
+// The part of the benchmark that runs in the page. browser.js calls its exports.
 import * as savekit from '../web/savekit.js';
 
 /** @type {{ compressToUTF16(text: string): string }} */
 const lzString = Reflect.get(globalThis, 'LZString');
-const SLOTS = 20;
+/** @type {typeof import('idb-keyval')} */
+const idbKeyval = Reflect.get(globalThis, 'idbKeyval');
 
+/** @typedef {{ tick: number }} State */
 /** @typedef {{ run: () => unknown, after?: () => unknown }} Contender */
-
-/** @param {Contender[]} contenders */
-async function medians(...contenders) {
-  const times = contenders.map(() => /** @type {number[]} */ ([]));
-  const began = performance.now();
-  /** @type {(rounds: number, spent: number) => boolean} */
-  const enough = (rounds, spent) => rounds >= 400 || (rounds >= 60 && spent > 1000) || (rounds >= 4 && spent > 4000);
-  while (!enough(times[0].length, performance.now() - began)) {
-    for (const [i, { run, after }] of contenders.entries()) {
-      await new Promise((resolve) => setTimeout(resolve, 1));
-      const start = performance.now();
-      run();
-      times[i].push(performance.now() - start);
-      after?.();
-    }
-  }
-  return times.map((all) => all.slice(all.length >> 1).sort((a, b) => a - b)[all.length >> 2]);
-}
 
 /** @type {<R extends { ok: boolean }>(result: R) => Extract<R, { ok: true }>} */
 function must(result) {
@@ -31,77 +15,185 @@ function must(result) {
   return /** @type {any} */ (result);
 }
 
-/** @param {number} time */
-const ms = (time) => `${Number(time.toPrecision(3))} ms`;
-/** @type {(ours: number, bare: number) => string} */
-const cost = (ours, bare) => `${(ours / bare).toFixed(1)}× (${ms(ours)})`;
+/**
+ * Works as medians in calls.go does. A promise is timed until it settles.
+ * @param {number} atLeast
+ * @param {Record<string, Contender>} contenders
+ */
+async function medians(atLeast, contenders) {
+  const timed = Object.entries(contenders).map(([name, contender]) => ({ name, ...contender, times: /** @type {number[]} */ ([]) }));
+  for (let round = 0, began = performance.now(); round < 10 || performance.now() - began < atLeast; round++) {
+    for (const waiting = [...timed]; waiting.length > 0; ) {
+      const [{ run, after, times }] = waiting.splice(Math.random() * waiting.length, 1);
+      await new Promise((resolve) => setTimeout(resolve, 1));
+      const start = performance.now();
+      const result = run();
+      if (result instanceof Promise) await result;
+      times.push(performance.now() - start);
+      after?.();
+    }
+  }
+  /** @param {number[]} warm */
+  const median = (warm) => warm.sort((a, b) => a - b)[warm.length >> 1];
+  return Object.fromEntries(timed.map(({ name, times }) => [name, median(times.slice(times.length / 3))]));
+}
 
-/** @param {{ tick: number }} state */
+/** Returns how long init takes, once the module is downloaded. */
+async function start() {
+  const bytes = await (await fetch('/web/savekit.wasm')).arrayBuffer();
+  const began = performance.now();
+  must(await savekit.init(bytes));
+  return performance.now() - began;
+}
+
+/** @param {State} state */
+const advanced = (state) => (state.tick++, state);
+/** @param {State} state */
+const bareWrite = (state) => localStorage.setItem('bare', JSON.stringify(advanced(state)));
+/** @param {State} state */
 const open = (state) =>
   savekit.createSaveProfile({
     key: 'bench',
     version: 1,
-    serialize: () => (state.tick++, state),
+    serialize: () => advanced(state),
     deserialize() {},
     summary: () => ({ place: 'Old gate', tick: String(state.tick) }),
+    onError: (_, error) => reportError(error),
   });
 
-export async function start() {
-  const bytes = await (await fetch('../web/savekit.wasm')).arrayBuffer();
-  const began = performance.now();
-  must(/** @type {{ ok: true }} */ (await savekit.init(bytes)));
-  return `init takes ${ms(performance.now() - began)}, once the module is downloaded.`;
-}
-
-/** @param {{ name: string, state: { tick: number } }} shape */
-export async function compare({ name, state }) {
-  localStorage.clear();
+/**
+ * Times the calls that have a baseline.
+ * @param {string} json
+ */
+export async function timeCalls(json) {
+  await start();
+  const state = JSON.parse(json);
   const p = open(state);
-  const text = () => (state.tick++, JSON.stringify(state));
-  const bareRead = () => JSON.parse(String(localStorage.getItem('bare')));
   const write = { run: () => must(savekit.writeSave(p, 'a')) };
-
-  const writes = await medians({ run: () => localStorage.setItem('bare', text()) }, write, {
-    run: () => must(savekit.writeSaveDeferred(p, 'a')),
-    after: () => must(savekit.flushSaves(p)),
-  });
-  const lz = await medians({ run: () => localStorage.setItem('lz', lzString.compressToUTF16(text())) }, write);
-  const reads = await medians({ run: bareRead }, { run: () => must(savekit.readSave(p, 'a')) });
-  const units = text().length / String(localStorage.getItem('savekit:bench:bench.a.save')).length;
-
-  localStorage.removeItem('lz');
-  savekit.deleteSave(p, 'a');
-  const names = Array.from({ length: SLOTS }, (_, i) => String(i)).filter((slot) => savekit.writeSave(p, slot).ok);
-  const lists = await medians({ run: () => names.forEach(bareRead) }, { run: () => savekit.listSaves(p) });
-
-  const cells = [name, cost(writes[1], writes[0]), cost(writes[2], writes[0]), cost(reads[1], reads[0])];
-  cells.push(`${(lz[0] / lz[1]).toFixed(1)}×`, `${(lists[0] / lists[1]).toFixed(1)}× (${ms(lists[1])})`, `${units.toFixed(1)}×`);
-  return `| ${cells.join(' | ')} |`;
+  return {
+    ...(await medians(1000, {
+      bareWrite: { run: () => bareWrite(state) },
+      writeSaveDeferred: { run: () => must(savekit.writeSaveDeferred(p, 'a')), after: () => must(savekit.flushSaves(p)) },
+      writeSave: write,
+    })),
+    ...(await medians(500, {
+      lzString: { run: () => localStorage.setItem('lz', lzString.compressToUTF16(JSON.stringify(advanced(state)))) },
+      writeSaveBesideLz: write,
+    })),
+    ...(await medians(500, {
+      bareRead: { run: () => JSON.parse(String(localStorage.getItem('bare'))) },
+      readSave: { run: () => must(savekit.readSave(p, 'a')) },
+    })),
+  };
 }
 
 /**
  * Times every other operation, among 5 slots.
- * @param {{ state: { tick: number } }} shape
+ * @param {string} json
  */
-export async function timeTheRest({ state }) {
-  localStorage.clear();
+export async function timeOthers(json) {
+  const times = { init: await start() };
+  const state = JSON.parse(json);
   const p = open(state);
   for (const slot of 'aabcde') must(savekit.writeSave(p, slot));
   const { code } = must(savekit.exportSave(p, 'a'));
-  /** @type {Record<string, string>} */
-  const times = {};
   for (const [name, run] of Object.entries({
-    createSaveProfile: () => open(state),
     readSaveLatest: () => must(savekit.readSaveLatest(p)),
     peekSave: () => must(savekit.peekSave(p, 'a')),
     saveExists: () => savekit.saveExists(p, 'a'),
+    listSaves: () => savekit.listSaves(p),
     listBackups: () => savekit.listBackups(p, 'a'),
     'writeSaveThrottled, skipped': () => savekit.writeSaveThrottled(p, 'a', 3_600_000),
     exportSave: () => must(savekit.exportSave(p, 'a')),
     importSave: () => must(savekit.importSave(p, 'b', code)),
     replaceSave: () => must(savekit.replaceSave(p, 'b')),
+    createSaveProfile: () => open(state),
+    "idb-keyval's set, awaited": () => idbKeyval.set('bare', advanced(state)),
+    "idb-keyval's get, awaited": () => idbKeyval.get('bare'),
   })) {
-    times[name] = ms((await medians({ run }))[0]);
+    Object.assign(times, await medians(150, { [name]: { run } }));
   }
   return times;
+}
+
+/**
+ * Runs the Go benchmark, and returns what it printed.
+ * @param {string[]} flags
+ */
+export async function runGo(flags) {
+  const go = new (Reflect.get(globalThis, 'Go'))();
+  let [printed, status] = ['', 0];
+  console.log = (line) => (printed += `${line}\n`);
+  go.argv.push(...flags);
+  go.exit = (/** @type {number} */ code) => (status = code);
+  const bytes = await (await fetch('/.bin/bench.wasm')).arrayBuffer();
+  await go.run((await WebAssembly.instantiate(bytes, go.importObject)).instance);
+  if (status !== 0) throw new Error(printed);
+  return printed;
+}
+
+// What follows is the frame loop. frames.js reads its marks from the browser's trace.
+
+/** @type {() => unknown} */
+let save;
+let stored = false;
+
+/** Notices when a save reaches localStorage. Shorter values are bookkeeping. */
+function watchStorage() {
+  const { setItem } = Storage.prototype;
+  Storage.prototype.setItem = function (key, value) {
+    setItem.call(this, key, value);
+    stored ||= value.length > 500;
+  };
+}
+
+/** @param {string[]} flags */
+export async function prepareGo(flags) {
+  watchStorage();
+  save = await new Promise((offer, fail) => {
+    Object.assign(globalThis, { offer });
+    runGo(flags).catch((error) => (fail(error), reportError(error)));
+  });
+}
+
+/** @type {(way: string, json: string) => Promise<void>} */
+export async function prepareJavaScript(way, json) {
+  watchStorage();
+  const state = JSON.parse(json);
+  if (way === 'bare') {
+    save = () => bareWrite(state);
+  } else if (way === 'idb-keyval') {
+    await idbKeyval.get('bare'); // This opens the database, as a game's first load would.
+    save = () => idbKeyval.set('bare', advanced(state)).then(() => (stored = true));
+  } else {
+    await start();
+    const p = open(state);
+    save = () => must(savekit.writeSaveDeferred(p, 'a'));
+  }
+}
+
+/**
+ * Saves again and again from an otherwise empty frame loop, at least `gap` frames apart. Each save is left to
+ * land by itself. Returns the longest that one took to do so, in milliseconds.
+ * @type {(saves: number, gap: number) => Promise<number>}
+ */
+export async function runFrames(saves, gap) {
+  const AFTERMATH = 5; // Frames for what follows a save, such as IndexedDB's events.
+  const frame = (mark = 'frame') => new Promise((resolve) => requestAnimationFrame(() => resolve(performance.mark(mark))));
+  let slowest = 0;
+  for (let i = 0; i < 10; i++) await frame();
+  for (let i = 0; i < saves; i++) {
+    await frame('save'); // What follows an await is still in the frame's task.
+    const began = performance.now();
+    stored = false;
+    save();
+    let frames = 1;
+    for (; !stored; frames++) {
+      if (performance.now() - began > 10_000) throw new Error('a save was not stored in ten seconds');
+      await frame();
+    }
+    slowest = Math.max(slowest, performance.now() - began);
+    for (let left = Math.max(AFTERMATH, gap - frames); left > 0; left--) await frame();
+  }
+  return slowest;
 }

@@ -25,3 +25,10 @@ func newPlace() place {
 func (p place) remove()           { p.local.Call("clear") }
 func (p place) read() []byte      { return []byte(p.local.Call("getItem", "bare").String()) }
 func (p place) write(data []byte) { p.local.Call("setItem", "bare", string(data)) }
+
+// offer hands save to the page's frame loop, and never returns. As in
+// Ebitengine, the game's code runs on a goroutine within the frame's task.
+func offer(save func()) {
+	js.Global().Call("offer", js.FuncOf(func(js.Value, []js.Value) any { go save(); return nil }))
+	select {}
+}

@@ -31,3 +31,6 @@ func (p place) write(data []byte) {
 	dir := must(os.Open(p.dir))
 	check(errors.Join(dir.Sync(), dir.Close()))
 }
+
+// offer has no frame loop to hand a function to.
+func offer(func()) {}

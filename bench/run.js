@@ -1,70 +1,120 @@
-// Prints every benchmark as Markdown: node bench/run.js [native] [chrome] [js]
-// SEED chooses other states of the same shapes, and ONLY picks some by a pattern.
+// Runs the benchmark, prints its tables as Markdown and draws its chart. docs/performance.md gives the method
+// and the settings: PARTS, ONLY, SEED and SAVES.
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { gzipSync } from 'node:zlib';
-import { buildWasm, launch, root, serve } from '../e2e/harness.js';
+import { buildWasm, root } from '../e2e/harness.js';
+import { openBrowser } from './browser.js';
+import { chart } from './chart.js';
+import { gzipped, measureGames } from './download.js';
+import { traceFrames } from './frames.js';
+import { report } from './report.js';
 
-const parts = process.argv.length > 2 ? process.argv.slice(2) : ['native', 'chrome', 'js'];
-const flags = [`-seed=${process.env.SEED ?? 1}`, `-only=${process.env.ONLY ?? ''}`];
-const go = (/** @type {string[]} */ ...args) => execFileSync('go', args, { cwd: root, encoding: 'utf8', maxBuffer: 1 << 26 });
+const { PARTS, ONLY = '', SEED = '1', SAVES = '10' } = process.env;
+const SIZES = { '1 KB': 1e3, '100 KB': 1e5, '1 MB': 1e6, '60 MB': 6e7 };
+const SHAPES = ['world', 'idle', 'dialogue', 'colony'];
+const CHARTED = 'world, 1 MB';
 
-// Isolation gives the page a clock that ticks every 5 µs.
-const server = await serve(root, { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' });
-const browser = await launch();
+/** @type {(shape: string, size: keyof typeof SIZES, hasTargets?: boolean) => import('./report.js').Row} */
+const row = (shape, size, hasTargets = true) => ({ name: `${shape}, ${size}`, shape, size: SIZES[size], hasTargets, loops: {} });
+/** @param {import('./report.js').Row[]} rows */
+const chosen = (rows) => rows.filter(({ name }) => name.match(ONLY));
 
-async function openPage() {
-  const page = await browser.newPage();
-  page.on('console', (message) => console.log(message.text()));
-  await page.goto(`${server.url}/blank`);
-  return page;
-}
+/** @type {import('./report.js').Results} */
+const results = {
+  rows: chosen([
+    ...SHAPES.map((shape) => row(shape, '100 KB')),
+    ...SHAPES.map((shape) => row(shape, '1 MB')),
+    ...[row('world', '1 KB', false), row('tree', '100 KB', false), row('blob', '100 KB', false)],
+  ]),
+  memory: [],
+  others: [],
+  growth: {},
+  games: {},
+};
 
+/** @typedef {{ shape: string, size: number }} Subject */
+/** @type {(job: string, subject: Subject, way?: string) => string[]} */
+const flags = (job, { shape, size }, way = '') => [`-job=${job}`, `-shape=${shape}`, `-size=${size}`, `-seed=${SEED}`, `-with=${way}`];
+/** @type {(program: string, ...args: string[]) => string} */
+const run = (program, ...args) => execFileSync(program, args, { cwd: root, encoding: 'utf8', maxBuffer: 1 << 26 });
+/** @param {Subject} subject */
+const jsonOf = (subject) => run('.bin/bench', ...flags('state', subject));
+/** @type {(job: string, subject: Subject, way?: string) => any} */
+const natively = (...args) => JSON.parse(run('.bin/bench', ...flags(...args)));
+/** @type {(job: string, subject: Subject) => Promise<any>} */
+const inChrome = async (...args) => JSON.parse(await browser.inPage((call) => call('runGo', flags(...args))));
+
+const WAYS = [
+  { id: 'goBare', name: 'Go: JSON and setItem', go: true, way: 'bare', ours: false },
+  { id: 'go', name: 'Go: savekit', go: true, way: 'WriteDeferred', ours: true },
+  { id: 'jsBare', name: 'JavaScript: JSON and setItem', go: false, way: 'bare', ours: false },
+  { id: 'idbKeyval', name: 'JavaScript: idb-keyval', go: false, way: 'idb-keyval', ours: false },
+  { id: 'js', name: 'JavaScript: savekit', go: false, way: 'savekit', ours: true },
+];
+
+/** @type {Record<string, () => unknown>} */
+const parts = {
+  native() {
+    for (const row of results.rows) row.native = natively('calls', row);
+  },
+  async chrome() {
+    for (const row of results.rows) row.chrome = await inChrome('calls', row);
+  },
+  async js() {
+    for (const row of results.rows) row.js = await browser.inPage((call) => call('timeCalls', jsonOf(row)));
+  },
+  async frames() {
+    for (const row of results.rows.filter(({ size }) => size > SIZES['1 KB'])) {
+      for (const { id, go, way, ours } of WAYS) {
+        // A baseline leaves no work behind, so it needs the wait only to be drawn beside savekit.
+        const gap = row.name === CHARTED ? 30 : ours ? 20 : 0;
+        row.loops[id] = await browser.inPage(async (call, page) => {
+          await (go ? call('prepareGo', flags('frames', row, way)) : call('prepareJavaScript', way, jsonOf(row)));
+          return traceFrames(page, () => call('runFrames', Number(SAVES), gap));
+        });
+      }
+      if (row.name !== CHARTED) continue;
+      const lanes = WAYS.map((way) => ({ ...way, loop: row.loops[way.id] }));
+      writeFileSync(`${root}/docs/frames.svg`, chart('Autosaving a 1 MB world in Chromium', lanes));
+    }
+  },
+  memory() {
+    for (const subject of chosen(SHAPES.map((shape) => row(shape, '60 MB')))) {
+      const [bare, write, deferred] = ['bare', 'Write', 'WriteDeferred'].map((way) => natively('memory', subject, way));
+      results.memory.push({ name: subject.name, state: bare.state, bare: bare.peak, write: write.peak, deferred: deferred.peak });
+    }
+  },
+  async others() {
+    for (const subject of [row('world', '100 KB'), row('world', '1 MB')]) {
+      results.others.push({
+        native: Object.assign({}, ...natively('others', subject)),
+        chrome: Object.assign({}, ...(await inChrome('others', subject))),
+        js: await browser.inPage((call) => call('timeOthers', jsonOf(subject))),
+      });
+    }
+    results.growth = { Native: natively('growth', row('world', '1 KB')), Chromium: await inChrome('growth', row('world', '1 KB')) };
+  },
+  download() {
+    results.module = gzipped('web/savekit.wasm');
+    results.games = measureGames();
+  },
+};
+
+const names = PARTS?.split(' ') ?? Object.keys(parts);
+if (!names.every((name) => name in parts)) throw new Error(`PARTS takes any of: ${Object.keys(parts).join(' ')}`);
+if (!(Number(SAVES) >= 2)) throw new Error('SAVES must be 2 or more');
+run('go', 'build', '-o', '.bin/bench', './bench');
+buildWasm('./bench', `${root}/.bin/bench.wasm`);
+const browser = await openBrowser();
 try {
-  console.log(`${cpus().length} cores of ${cpus()[0].model}; ${go('env', 'GOVERSION').trim()}; ${await browser.version()}`);
-  console.log(`savekit.wasm is ${(gzipSync(readFileSync(`${root}/web/savekit.wasm`)).length / 1e6).toFixed(3)} MB gzipped.`);
-  if (parts.includes('native')) console.log(`\n## Go, native: times faster than the baseline\n\n${go('run', './bench', ...flags)}`);
-  if (parts.includes('chrome')) await goInChrome();
-  if (parts.includes('js')) await javaScript();
+  for (const name of names) {
+    console.error(`${process.uptime().toFixed()} s: measuring ${name}`);
+    await parts[name]();
+  }
 } finally {
   await browser.close();
-  server.close();
-}
-
-async function goInChrome() {
-  console.log('\n## Go in Chrome: times faster than the baseline\n');
-  buildWasm('./bench', `${root}/.bin/bench.wasm`);
-  const page = await openPage();
-  await page.addScriptTag({ url: '/web/wasm_exec.js' });
-  await page.evaluate(async (flags) => {
-    const go = new (Reflect.get(globalThis, 'Go'))();
-    go.argv.push(...flags);
-    const { instance } = await WebAssembly.instantiateStreaming(fetch('/.bin/bench.wasm'), go.importObject);
-    let status;
-    go.exit = (/** @type {number} */ code) => (status = code);
-    await go.run(instance);
-    if (status !== 0) throw new Error('the benchmark failed');
-  }, flags);
-  await page.close();
-}
-
-async function javaScript() {
-  const shapes = go('run', './bench', '-shapes', ...flags).trim().split('\n');
-  const page = await openPage();
-  await page.addScriptTag({ url: '/node_modules/lz-string/libs/lz-string.js' });
-  /** @type {(name: string, shape?: string) => Promise<any>} */
-  const call = (name, shape = 'null') =>
-    page.evaluate(async (url, name, shape) => (await import(url))[name](JSON.parse(shape)), '/bench/page.js', name, shape);
-
-  console.log(`\n## JavaScript\n\n${await call('start')}\n`);
-  console.log('| State | writeSave, cost | writeSaveDeferred, cost | readSave, cost | writeSave, faster than lz-string | listSaves, faster | Fewer units |');
-  console.log('|---|---|---|---|---|---|---|');
-  for (const shape of shapes) console.log(await call('compare', shape));
-  if (process.env.ONLY) return;
-
-  const columns = [];
-  for (const shape of shapes.filter((shape) => shape.startsWith('{"name":"world'))) columns.push(await call('timeTheRest', shape));
-  console.log('\n| Operation | 1 KB | 100 KB | 1 MB |\n|---|---|---|---|');
-  for (const name in columns[0]) console.log(`| ${name} | ${columns.map((times) => times[name]).join(' | ')} |`);
+  // If a part failed, the earlier ones are still worth seeing.
+  console.log(`\n${cpus().length} cores of ${cpus()[0].model}; ${run('go', 'env', 'GOVERSION').trim()}; ${browser.version}; seed ${SEED}\n`);
+  console.log(report(results));
 }

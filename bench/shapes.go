@@ -67,7 +67,7 @@ type idle struct {
 
 func newIdle(r *rand.Rand, size int) (*idle, *int) {
 	s := &idle{Amounts: map[string]float64{}, Rates: map[string]float64{}}
-	for i := range size / 68 {
+	for i := range size / 75 {
 		name := fmt.Sprint(pick(r, "wood stone catnip science faith"), "_mill_", i)
 		s.Amounts[name], s.Rates[name] = r.Float64()*1e9, r.Float64()
 	}
@@ -101,7 +101,7 @@ func newDialogue(r *rand.Rand, size int) (*dialogue, *int) {
 	return d, &d.Tick
 }
 
-// The last two shapes are the worst known for savekit.
+// The last two shapes are the worst known for savekit, and no target covers them.
 
 type tree struct {
 	Tick int   `json:"tick"`
