@@ -22,6 +22,8 @@ export function chart(title, lanes) {
       const path = frames.map((frame, i) => `M${LEFT + i * BAR} ${floor}v-${(Math.min(frame[part], TALLEST) * SCALE).toFixed(1)}`);
       return `<path d="${path.join('')}" stroke="${colour}" stroke-width="${BAR - 1}" opacity="${opacity}"/>`;
     };
+    /** @type {(time: number, i: number) => boolean} Of cut bars that stand close together, only the tallest has room. */
+    const hasLabel = (time, i) => time > TALLEST && frames.slice(Math.max(0, i - 12), i + 13).every(({ longest }) => longest <= time);
     const budget = floor - BUDGET * SCALE;
     return [
       text(16, floor - 36, name, `font-weight="bold" fill="${colour}"`),
@@ -32,7 +34,7 @@ export function chart(title, lanes) {
       text(LEFT + FRAMES * BAR + 4, budget + 4, '16.7 ms'),
       bars('total', 0.25),
       bars('longest', 1),
-      ...frames.flatMap(({ longest }, i) => (longest > TALLEST ? text(LEFT + i * BAR + 5, floor - PLOT + 10, ms(longest)) : [])),
+      ...frames.flatMap(({ longest }, i) => (hasLabel(longest, i) ? text(LEFT + i * BAR + 5, floor - PLOT + 10, ms(longest)) : [])),
     ];
   });
   return [
