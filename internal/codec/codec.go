@@ -58,7 +58,7 @@ func (c *Codec) warm() {
 // allowsNull reports whether null is a state. For most types it is a mistake,
 // which would load as a new game with no error.
 func (c *Codec) allowsNull() bool {
-	kind := c.plan.Kind()
+	kind := c.plan.Type.Kind()
 	return kind == reflect.Map || kind == reflect.Slice || kind == reflect.Interface || c.plan.kind == kindNumber
 }
 
@@ -120,7 +120,7 @@ func (c *Codec) Decode(data []byte, state, defaults any) (dropped []string, err 
 	}
 	saved := readOutline(newDecoder(data), c.plan, nil)
 	if saved != nil && len(saved) == 0 && len(dropped) > 0 {
-		return nil, fmt.Errorf("it is not a %s, which has none of its members: %.200s", c.plan, strings.Join(dropped, ", "))
+		return nil, fmt.Errorf("it is not a %s, which has none of its members: %.200s", c.plan.Type, strings.Join(dropped, ", "))
 	}
 	if defaults != nil {
 		merged := reflect.ValueOf(defaults).Elem()

@@ -76,8 +76,8 @@ func (s *search) visit(p *plan, path []byte) {
 	case p.kind == reflect.Map, p.kind == reflect.Slice, p.kind == reflect.Array:
 		count := 0
 		eachPart(s.Decoder, func(string) {
-			if count++; p.kind == reflect.Array && count > p.Len() {
-				s.drop(fmt.Appendf(path, "[%d:]", p.Len()))
+			if count++; p.kind == reflect.Array && count > p.Type.Len() {
+				s.drop(fmt.Appendf(path, "[%d:]", p.Type.Len()))
 			}
 			s.visit(p.elem(), append(path, "[]"...))
 		})

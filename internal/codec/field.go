@@ -74,7 +74,7 @@ const leaveItOut = "tag it `json:\"-\"` if it is not to be saved"
 // problem says why the field's declaration cannot be saved, if it cannot.
 func (f *field) problem() string {
 	tag := strings.Split(f.declared.Tag.Get("json"), ",")
-	hidden := !f.declared.Anonymous || f.Kind() != reflect.Struct || f.hasMethods() || f.asksIsZero
+	hidden := !f.declared.Anonymous || f.Type.Kind() != reflect.Struct || f.hasMethods() || f.asksIsZero
 	switch {
 	case !f.declared.IsExported() && hidden:
 		return "is unexported, so JSON would lose it: export it, or " + leaveItOut

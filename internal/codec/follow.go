@@ -79,7 +79,7 @@ func clone(v reflect.Value) reflect.Value {
 func (w *walk) visitPointer(p *plan, v reflect.Value, depth int) *flaw {
 	elem := p.elem()
 	if elem.mayBeNull() && v.Elem().IsZero() {
-		return flawed("points to a %s that is saved as null, so it would be read back as nil", elem)
+		return flawed("points to a %s that is saved as null, so it would be read back as nil", elem.Type)
 	}
 	if f := w.count(1, elem.size); f != nil {
 		return f

@@ -92,7 +92,7 @@ func (w *walk) visitAny(held any, depth int) (private any, f *flaw) {
 	}
 	p := planOf(reflect.TypeOf(held))
 	if problems := p.survey().problems; len(problems) > 0 {
-		return nil, flawed("holds a value that cannot be saved: %s%s", p, problems[0])
+		return nil, flawed("holds a value that cannot be saved: %s%s", p.Type, problems[0])
 	}
 	if f := w.count(1, p.size); f != nil {
 		return nil, f

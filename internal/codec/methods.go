@@ -39,11 +39,11 @@ func methodsOf(t reflect.Type) (writes, reads method) {
 // methodProblem says why a type's methods cannot save it, if that shows
 // without a value. The text follows the type's path.
 func (p *plan) methodProblem(addressable bool) string {
-	onValue := p.Implements(reflect.TypeFor[json.Marshaler]()) || p.Implements(reflect.TypeFor[json.MarshalerTo]()) ||
-		p.writes == byText && p.Implements(reflect.TypeFor[encoding.TextMarshaler]())
+	onValue := p.Type.Implements(reflect.TypeFor[json.Marshaler]()) || p.Type.Implements(reflect.TypeFor[json.MarshalerTo]()) ||
+		p.writes == byText && p.Type.Implements(reflect.TypeFor[encoding.TextMarshaler]())
 	switch {
 	case p.writes != byKind && !addressable && !onValue:
-		return fmt.Sprintf(" has methods that JSON skips in a map's value or an interface: make it a *%s", p)
+		return fmt.Sprintf(" has methods that JSON skips in a map's value or an interface: make it a *%s", p.Type)
 	case p.writes == byText && p.reads == byKind && !keepsText(p.Type), p.writes == byJSON && p.reads == byKind && !zeroLoads(p.Type):
 		return " has a method to marshal but none to unmarshal, so it could not be read back"
 	case p.writes == byKind && p.reads == byText && p.kind != reflect.String:
@@ -53,9 +53,9 @@ func (p *plan) methodProblem(addressable bool) string {
 }
 
 func (p *plan) keyProblem() string {
-	writes, reads := p.Implements(reflect.TypeFor[encoding.TextMarshaler]()), has[encoding.TextUnmarshaler](p.Type)
+	writes, reads := p.Type.Implements(reflect.TypeFor[encoding.TextMarshaler]()), has[encoding.TextUnmarshaler](p.Type)
 	switch zero := reflect.Zero(p.Type); {
-	case p.Kind() == reflect.String:
+	case p.Type.Kind() == reflect.String:
 		// Such a key is written as it is, but read by UnmarshalText, so MarshalText must change nothing.
 		if !writes || !reads || keepsText(p.Type) {
 			return ""
@@ -65,7 +65,7 @@ func (p *plan) keyProblem() string {
 	case !writes && !reads && (zero.CanInt() || zero.CanUint()):
 		return ""
 	}
-	return fmt.Sprintf(" has keys of type %s: JSON needs plain strings, integers, or another kind with MarshalText and UnmarshalText", p)
+	return fmt.Sprintf(" has keys of type %s: JSON needs plain strings, integers, or another kind with MarshalText and UnmarshalText", p.Type)
 }
 
 // keepsText reports whether t is a string that is not seen to change as it is marshalled.

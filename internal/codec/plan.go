@@ -9,7 +9,7 @@ import (
 
 // A plan is all that this package needs to know about a type.
 type plan struct {
-	reflect.Type
+	Type          reflect.Type // Not embedded: its Method would make the linker keep every method in the game.
 	kind          reflect.Kind // The type's own, or one of the four below.
 	writes, reads method
 	inline        bool    // It is an embedded struct, or a pointer to one, whose fields join those of its parent.
@@ -88,14 +88,14 @@ func (p *plan) planKind() {
 		p.planStruct()
 	case reflect.Array:
 		elem := p.elem()
-		p.size, p.levels, p.inert, p.custom = p.Len()*(elem.size+1), 1+elem.levels, elem.inert, elem.custom
+		p.size, p.levels, p.inert, p.custom = p.Type.Len()*(elem.size+1), 1+elem.levels, elem.inert, elem.custom
 	case reflect.Slice:
-		if p.Elem().Kind() == reflect.Uint8 && p.elem().writes == byKind {
+		if p.Type.Elem().Kind() == reflect.Uint8 && p.elem().writes == byKind {
 			p.kind = kindBytes
 		}
 		p.size = len("[]")
 	case reflect.Map:
-		p.key, p.size = planOf(p.Key()), len("{}")
+		p.key, p.size = planOf(p.Type.Key()), len("{}")
 	case reflect.String:
 		p.size = len(`""`)
 	case reflect.Pointer, reflect.Interface:
@@ -106,7 +106,7 @@ func (p *plan) planKind() {
 
 func (p *plan) planStruct() {
 	p.inert = true
-	for declared := range p.Fields() {
+	for declared := range p.Type.Fields() {
 		if !isSaved(declared) {
 			continue
 		}

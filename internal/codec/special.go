@@ -48,8 +48,8 @@ func (p *plan) mayBorrowAppendText() bool {
 	if p.writes != byText || p.kind != reflect.Struct {
 		return false
 	}
-	for i := range p.NumField() {
-		if p.Field(i).Anonymous {
+	for i := range p.Type.NumField() {
+		if p.Type.Field(i).Anonymous {
 			return has[encoding.TextAppender](p.Type) && has[encoding.TextMarshaler](p.Type)
 		}
 	}

@@ -73,15 +73,15 @@ func (s *survey) visit(p place, path string) {
 		s.needsWalk = s.needsWalk || len(s.open) > 1 && p.elem().mayBeNull()
 		s.visit(place{p.elem(), true}, path)
 	case reflect.Interface:
-		if s.untyped = true; p.NumMethod() > 0 {
-			s.refuse(path, fmt.Sprintf(" is the interface %s, which JSON cannot read back: use a concrete type", p))
+		if s.untyped = true; p.Type.NumMethod() > 0 {
+			s.refuse(path, fmt.Sprintf(" is the interface %s, which JSON cannot read back: use a concrete type", p.Type))
 		}
 	case kindNumber:
 		s.numbers = true
 	case kindRaw, kindTime:
 		s.needsWalk = true
 	case reflect.Chan, reflect.Func, reflect.Complex64, reflect.Complex128, reflect.UnsafePointer:
-		s.refuse(path, fmt.Sprintf(" is a %s, which JSON cannot hold: %s", p, leaveItOut))
+		s.refuse(path, fmt.Sprintf(" is a %s, which JSON cannot hold: %s", p.Type, leaveItOut))
 	}
 }
 
@@ -107,7 +107,7 @@ func (s *survey) visitFields(p place, path string, taken map[string]string, oute
 			}
 			taken[f.name] = path
 			s.methods = s.methods || f.asksGame()
-			s.needsWalk = s.needsWalk || f.asksIsZero || f.omitEmpty && (f.Kind() == reflect.Slice || f.Kind() == reflect.Map)
+			s.needsWalk = s.needsWalk || f.asksIsZero || f.omitEmpty && (f.Type.Kind() == reflect.Slice || f.Type.Kind() == reflect.Map)
 			s.visit(inner, path)
 		}
 	}
