@@ -41,8 +41,13 @@ type (
 		time.Time
 		Extra T
 	}
-	// Port declares its own text methods, but has the AppendText of its Addr.
+	// Port has text methods of its own.
 	Port struct {
+		Addr   netip.Addr
+		Number uint16
+	}
+	// Socket declares its text methods too, but has the AppendText of its Addr, which json/v2 prefers.
+	Socket struct {
 		netip.Addr
 		Number uint16
 	}
@@ -95,6 +100,9 @@ func (p *Port) UnmarshalText(text []byte) error {
 	return err
 }
 
+func (s Socket) MarshalText() ([]byte, error) { return Port{s.Addr, s.Number}.MarshalText() }
+func (*Socket) UnmarshalText([]byte) error    { return nil }
+
 var roundabout = func() *node { n := new(node); n.Next = n; return n }()
 
 func (landmark) MarshalText() ([]byte, error)  { return []byte("roundabout"), nil }
@@ -132,15 +140,20 @@ func TestNewRefusesMethodsAndTagsThatCannotReadBack(t *testing.T) {
 		Fans int
 	}
 	for words, err := range map[string]error{
-		"Band.Fans would be lost to the UnmarshalJSON": refusal[Band](),
-		".Band.Fans would be lost":                     refusal[struct{ Band }](),
-		".Int would be nil":                            refusal[struct{ *big.Int }](),
-		".Level has UnmarshalText but no MarshalText":  refusal[struct{ Level parsedOnly }](),
-		".Class has a method to marshal but none":      refusal[struct{ Class shownOnly }](),
+		"Band.Fans would be lost to the UnmarshalJSON":  refusal[Band](),
+		".Band.Fans would be lost":                      refusal[struct{ Band }](),
+		"Socket.Number would be lost to the AppendText": refusal[Socket](),
+		".Int would be nil":                             refusal[struct{ *big.Int }](),
+		".Level has UnmarshalText but no MarshalText":   refusal[struct{ Level parsedOnly }](),
+		".Class has a method to marshal but none":       refusal[struct{ Class shownOnly }](),
 		".Zone would be lost to the MarshalText": refusal[map[struct {
 			netip.Addr
 			Zone int
 		}]bool](),
+		".hidden is unexported, so an any": refusal[struct {
+			hidden `json:"named"`
+			Extra  any
+		}](),
 		`.Rank has both ",string"`: refusal[struct {
 			Rank *rank `json:",string"`
 		}](),
@@ -182,8 +195,13 @@ func TestTypesThatOnlyLookDoubtfulSurvive(t *testing.T) {
 		Rank   rank          `json:",omitempty"`
 		Wait   time.Duration `json:",string"`
 		Number json.Number   `json:",string"`
+	}{0, time.Hour, "12"})
+	survives(t, struct {
 		hidden `json:"named"`
-	}{0, time.Hour, "12", hidden{1}})
+		Items  []int `json:",omitempty"`
+	}{hidden{1}, []int{}})
+	type value any
+	survives(t, []value{int64(1<<53 + 1), json.Number("123456789012345678901234567890")})
 }
 
 func TestATagDoesNotOmitWhatWouldBeMissed(t *testing.T) {
@@ -197,18 +215,11 @@ func TestATagDoesNotOmitWhatWouldBeMissed(t *testing.T) {
 		Bet   optional       `json:",omitzero"`
 		Count int            `json:",omitempty"`
 	}
-	survives(t, []pack{{Items: []int{}}, {Seen: map[string]int{}}, {Bet: optional{Value: 2}}, {Extras: &Extras{}}, {}})
+	survives(t, []pack{{Items: []int{}}, {Seen: map[string]int{}}, {Bet: optional{Value: 2}}, {Extras: &Extras{1}}, {}})
+	refused(t, pack{Extras: &Extras{}}, "state.Extras points to an empty")
 	data, err := written(t, []pack{{Items: []int{}}, {}})
 	is.New(t).NoErr(err)
 	is.New(t).Equal(string(data), `[{"Items":[]},{}]`)
-}
-
-func TestATimeInAZoneThatJSONCannotHoldKeepsItsInstant(t *testing.T) {
-	want := time.Date(1850, 1, 1, 0, 0, 0, 0, time.FixedZone("Amsterdam", 1172))
-	p, _ := holding(t, storage.InMemory(), want)
-	is.New(t).NoErr(p.Write("a"))
-	got, err := p.Peek("a")
-	is.New(t).True(err == nil && got.Equal(want))
 }
 
 func TestAValueThatWouldChangeIsRefusedByPath(t *testing.T) {
@@ -223,24 +234,26 @@ func TestAValueThatWouldChangeIsRefusedByPath(t *testing.T) {
 	}
 	type secret struct{ pin int }
 	for words, bad := range map[string]item{
-		`[1].Name is "a\xff", which is not UTF-8`:           {Name: "a\xff"},
-		`[1].Odds[7] is NaN`:                                {Odds: map[int]float32{7: float32(math.NaN())}},
-		`[1].Notes["k"] is "\xff"`:                          {Notes: map[string]string{"k": "\xff"}},
-		`[1].Notes has a key that is "\xff"`:                {Notes: map[string]string{"\xff": ""}},
-		`[1].Found is in the year 10000`:                    {Found: time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)},
-		`[1].Parts points to a []int that is saved as null`: {Parts: new([]int)},
-		`[1].Extra[0] is +Inf`:                              {Extra: []any{math.Inf(1)}},
-		`secret.pin is unexported`:                          {Extra: secret{1}},
-		`make it a *big.Int`:                                {Extra: *big.NewInt(1)},
-		`[1].Price is "free"`:                               {Price: "free"},
-		`[1].Extra could not be marshalled`:                 {Extra: rank(0)},
+		`[1].Name is "a\xff", which is not UTF-8`: {Name: "a\xff"},
+		`[1].Odds[7] is NaN`:                      {Odds: map[int]float32{7: float32(math.NaN())}},
+		`[1].Notes["k"] is "\xff"`:                {Notes: map[string]string{"k": "\xff"}},
+		`[1].Notes has a key that is "\xff"`:      {Notes: map[string]string{"\xff": ""}},
+		`[1].Found is 1850-01-01`:                 {Found: time.Date(1850, 1, 1, 0, 0, 0, 0, time.FixedZone("Amsterdam", 1172))},
+		`[1].Found is 10000-01-01`:                {Found: time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)},
+		`[1].Parts points to an empty []int`:      {Parts: new([]int)},
+		`[1].Extra[0] is +Inf`:                    {Extra: []any{math.Inf(1)}},
+		`secret.pin is unexported`:                {Extra: secret{1}},
+		`make it a *big.Int`:                      {Extra: *big.NewInt(1)},
+		`[1].Price is "free"`:                     {Price: "free"},
+		`[1].Extra could not be saved`:            {Extra: rank(0)},
 	} {
 		refused(t, []item{{}, bad}, words)
 	}
+	refused(t, map[string]float64{"gold": math.Inf(-1)}, `state["gold"] is -Inf`)
+	refused(t, map[string]int{"\xff": 1}, "state has a key")
 	refused(t, struct{ Name string }{"\xff"}, "state.Name", "UTF-8")
 	refused(t, []lowered{"Loud"}, `state[0] is "Loud", and would be read back as "loud"`)
-	refused(t, map[lowered]int{"Loud": 1}, `has a key that is "Loud"`)
-	refused(t, []spelled{1}, "state[0]", "could not be read back")
+	refused(t, []spelled{1}, "state[0] could not be saved and read back")
 	refused(t, map[landmark]int{{}: 1, {roundabout}: 2}, "duplicate")
 }
 

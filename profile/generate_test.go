@@ -47,7 +47,7 @@ var (
 		json.Number(""), json.RawMessage{}, optional{}, jungle{}, map[string]float64{}, map[string]string{}), reflect.TypeFor[any]())
 	methodTypes = typesOf(rank(0), byPointer{}, big.Int{}, netip.Addr{}, Port{}, Tuning{}, lowered(""), Wrapped[bool]{}, struct{ time.Time }{})
 	embeddable  = typesOf(Left{}, Limb{}, Branch[string]{}, Branch[rank]{}, Branch[*byPointer]{}, Trunk[[]float64]{}, Trunk[any]{}, Trunk[optional]{})
-	keyTypes    = typesOf("", label(""), 0, uint8(0), rank(0), netip.Addr{}, Port{}, lowered(""), json.Number(""))
+	keyTypes    = typesOf("", label(""), 0, uint8(0), rank(0), netip.Addr{}, Port{}, json.Number(""))
 	faultyTypes = typesOf(parsedOnly(0), shownOnly(0), spelled(0), mood(0), writeOnly(0), Loop{}, complex64(0), struct{ *big.Int }{}, struct {
 		Tuning
 		Fans int

@@ -35,7 +35,7 @@ func TestDroppedNamesWhatTheTypeHasNoPlaceFor(t *testing.T) {
 		`"Gems":[{"Cut":1},{"Hue":1},null,{"Hue":2,"":0}]`: "Gems[].Hue Gems[].",
 		`"Vault":{"a":{"Hue":1},"b":{"Hue":1}}`:            "Vault[].Hue",
 		`"Hands":[1,2,3,4]`:                                "Hands[2:]",
-		`"gold":1,"Gold":2`:                                "gold",
+		`"gold":1,"Gold":2`:                                "Gold",
 	} {
 		p, got := having[miner](t, `{"Known":1,`+members+`}`)
 		loaded, err := p.Read("a")

@@ -1,10 +1,10 @@
 package codec
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
+	"reflect"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -19,50 +19,50 @@ import (
 var writing = json.JoinOptions(v1.DefaultOptionsV1(), jsontext.AllowInvalidUTF8(false),
 	json.Deterministic(false), jsontext.EscapeForHTML(false), jsontext.EscapeForJS(false))
 
-var errNil = errors.New("the state is nil")
-
-func (c *Codec) encode(w io.Writer, state any, found findings) error {
-	out := &pieces{to: w, allowsNull: c.allowsNull()}
-	if found.methods { // The walk could not see into what they give.
-		out.gauge = new(gauge)
-	}
+func (c *Codec) encode(to io.Writer, state any, found findings) error {
 	options := json.JoinOptions(writing, jsontext.AllowDuplicateNames(!found.textKeys))
 	if found.respell {
 		options = json.JoinOptions(options, respelling)
 	}
-	err := json.MarshalWrite(out, state, options)
-	if err == nil || out.err != nil {
-		return out.err
+	out := &output{to: to, allowsNull: c.allowsNull, checksDepth: found.methods}
+	if err := json.MarshalWrite(out, state, options); err != nil && out.err == nil {
+		return cmp.Or((&walk{blaming: true}).through(state), err)
 	}
-	_, flaw := walk{blaming: true}.through(state) // For the path.
-	return cmp.Or(flaw, err)
+	return out.err
 }
 
-// pieces passes JSON on in pieces small enough for a browser to draw between
-// them, and stops at JSON that could not be loaded.
-type pieces struct {
-	to         io.Writer
-	gauge      *gauge // If not nil, it checks the depth.
-	allowsNull bool
-	size       int
-	err        error
+// An output passes JSON on, and stops at any that could not be loaded.
+type output struct {
+	to          io.Writer
+	allowsNull  bool
+	checksDepth bool // The walk could not see what the game's methods give.
+	gauge       gauge
+	size        int
+	err         error
 }
 
-func (p *pieces) Write(text []byte) (int, error) {
-	switch p.size += len(text); {
-	case p.size > format.MaxData:
-		p.err = errTooLarge
-	case p.gauge != nil && !p.gauge.fits(text):
-		p.err = errTooDeep
-	case p.size == len(text) && string(text) == "null" && !p.allowsNull:
-		p.err = errNil
+func (o *output) Write(text []byte) (int, error) {
+	switch o.size += len(text); {
+	case o.size > format.MaxData:
+		o.err = errTooLarge
+	case o.checksDepth && !o.gauge.fits(text):
+		o.err = errTooDeep
+	case o.size == len(text) && string(text) == "null" && !o.allowsNull:
+		o.err = errNil
+	default:
+		o.err = writePieces(o.to, text)
 	}
+	return len(text), o.err
+}
+
+// writePieces writes little enough at a time for a browser to draw in between.
+func writePieces(to io.Writer, text []byte) error {
 	for piece := range slices.Chunk(text, 32<<10) {
-		if p.err == nil {
-			_, p.err = p.to.Write(piece)
+		if _, err := to.Write(piece); err != nil {
+			return err
 		}
 	}
-	return len(text), p.err
+	return nil
 }
 
 // A gauge follows the nesting of JSON that arrives in pieces.
@@ -72,38 +72,61 @@ type gauge struct {
 }
 
 func (g *gauge) fits(text []byte) bool {
-	for _, c := range text {
-		switch {
-		case g.escaped:
-			g.escaped = false
-		case c == '"':
-			g.inString = !g.inString
+	for i := 0; i < len(text) && g.depth <= format.MaxDepth; i++ {
+		switch c := text[i]; {
 		case g.inString:
-			g.escaped = c == '\\'
+			g.inString, g.escaped = g.escaped || c != '"', !g.escaped && c == '\\'
+		case c == '"':
+			g.inString = true
 		case c == '[' || c == '{':
-			if g.depth++; g.depth > format.MaxDepth {
-				return false
-			}
+			g.depth++
 		case c == ']' || c == '}':
 			g.depth--
 		}
 	}
-	return true
+	return g.depth <= format.MaxDepth
 }
 
-// A recording keeps what is written to it, without the spare room of a growing buffer.
-type recording [][]byte
+// respelling steps in where json/v2 would not write a value exactly: for a
+// json.Number, and for a member that it would omit but that would be missed. It
+// is asked about every value, so it is used only when a walk has found one.
+var respelling = json.WithMarshalers(json.MarshalToFunc(func(enc *jsontext.Encoder, pointer any) error {
+	if v := reflect.ValueOf(pointer).Elem(); v.Kind() == reflect.Struct || v.Type() == numberType {
+		switch p := planOf(v.Type()); {
+		case atKey(enc.StackIndex(enc.StackDepth())):
+		case p.kind == kindNumber:
+			return enc.WriteValue(jsontext.Value(cmp.Or(v.String(), "null")))
+		case p.kind == reflect.Struct && p.writes == byKind:
+			return writeStruct(enc, p, v)
+		}
+	}
+	return errors.ErrUnsupported
+}))
 
-func (r *recording) Write(piece []byte) (int, error) {
-	*r = append(*r, bytes.Clone(piece))
-	return len(piece), nil
-}
+// atKey reports whether a key comes next, after count tokens within a value.
+func atKey(within jsontext.Kind, count int64) bool { return within == '{' && count%2 == 0 }
 
-func (r recording) replay(w io.Writer) error {
-	for _, piece := range r {
-		if _, err := w.Write(piece); err != nil {
+func writeStruct(enc *jsontext.Encoder, p *plan, v reflect.Value) error {
+	if err := enc.WriteToken(jsontext.BeginObject); err != nil {
+		return err
+	}
+	for m, value := range p.saved(v) {
+		err := enc.WriteToken(jsontext.String(m.name))
+		switch {
+		case err != nil:
+		case !value.CanInterface(): // An embedded struct of an unexported type, with a name in its tag.
+			err = writeStruct(enc, m.plan, value)
+		case m.quoted && pointee(m.Type) != numberType && reflect.Indirect(value).IsValid():
+			text, _ := json.Marshal(value.Interface(), writing) // The walk has checked it.
+			err = enc.WriteToken(jsontext.String(string(text)))
+		case !m.survey().respells: // Most of the state is spared the questions.
+			err = json.MarshalEncode(enc, value.Addr().Interface(), json.WithMarshalers(nil))
+		default:
+			err = json.MarshalEncode(enc, value.Addr().Interface())
+		}
+		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return enc.WriteToken(jsontext.EndObject)
 }

@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"encoding"
+	"maps"
 	"reflect"
 
 	"github.com/savekit/savekit/internal/format"
@@ -24,46 +26,46 @@ type walked struct {
 // and does not go through them again, which finds that out at once.
 const largeState, largePart = format.MaxData / 16, 16 << 10
 
-// follow walks through what v refers to, which is not nil.
+// follow walks through what a pointer, slice or map refers to.
 func (w *walk) follow(p *plan, v reflect.Value, depth int) (f *flaw) {
-	to, before := reference{p, v.Pointer(), 0, depth}, w.size
+	if v.IsNil() {
+		return nil
+	}
+	to, before := reference{p, v.Pointer(), 1, depth}, w.size
 	if p.kind != reflect.Pointer {
 		to.length = v.Len()
 	}
-	if w.large != nil {
-		if known, ok := w.large[to]; ok {
-			if w.copying {
-				v.Set(known.copy)
-			}
-			return w.count(1, known.size)
+	if known, ok := w.large[to]; ok {
+		if w.copying {
+			v.Set(known.copy)
 		}
+		return w.count(1, known.size)
 	}
-	switch w.hops++; {
-	case w.hops > 2*format.MaxDepth, p.kind != reflect.Pointer && depth >= format.MaxDepth:
+	w.hops++
+	switch f = w.count(to.length, 1); {
+	case f != nil:
+	case w.hops > 2*format.MaxDepth:
 		f = tooDeep()
 	case p.kind == reflect.Pointer:
-		f = w.visitPointer(p, v, depth)
+		f = w.visitPointer(p.elem(), v, depth)
 	case p.kind == reflect.Slice:
 		f = w.visitSlice(p.elem(), v, depth+1)
 	default:
-		f = w.visitMap(p, v, depth+1)
+		f = w.visitMap(p.elem(), v, depth+1)
 	}
 	if w.hops--; f != nil {
-		return f.through(to)
-	}
-	if w.size > largeState && w.size-before > largePart {
-		if w.large == nil {
-			w.large = map[reference]walked{}
-		}
+		to.depth = 0
+		f.steps = append(f.steps, step{to: to})
+	} else if w.size > largeState && w.size-before > largePart {
 		w.large[to] = walked{w.size - before, clone(v).Elem()}
 	}
-	return nil
+	return f
 }
 
-// count adds n values of a size. It is called before they are copied.
+// count adds n values of a size.
 func (w *walk) count(n, size int) *flaw {
 	if int64(w.size)+int64(n)*int64(size) > format.MaxData {
-		return tooLarge()
+		return flawed("is past the limit: %w", errTooLarge)
 	}
 	w.size += n * size
 	return nil
@@ -76,34 +78,35 @@ func clone(v reflect.Value) reflect.Value {
 	return pointer
 }
 
-func (w *walk) visitPointer(p *plan, v reflect.Value, depth int) *flaw {
-	elem := p.elem()
-	if elem.mayBeNull() && v.Elem().IsZero() {
-		return flawed("points to a %s that is saved as null, so it would be read back as nil", elem.Type)
-	}
-	if f := w.count(1, elem.size); f != nil {
-		return f
+func (w *walk) visitPointer(elem *plan, v reflect.Value, depth int) *flaw {
+	if elem.leavesNoTrace(v.Elem()) {
+		return flawed("points to an empty %s, and would be read back as nil", elem.Type)
 	}
 	if w.copying {
 		v.Set(clone(v.Elem()))
 	}
-	if p.inline {
-		if f := w.checkEmbedded(elem, v.Elem()); f != nil {
-			return f
-		}
-	}
 	return w.visit(elem, v.Elem(), depth)
 }
 
-func (w *walk) visitSlice(elem *plan, v reflect.Value, depth int) *flaw {
-	if f := w.count(v.Len(), elem.size+1); f != nil {
-		return f
+// leavesNoTrace reports whether v is saved as null or, if it is embedded, as no member at all.
+func (p *plan) leavesNoTrace(v reflect.Value) bool {
+	if p.inline {
+		for range p.saved(v) {
+			return false
+		}
+		return len(p.members()) > 0
 	}
-	w.copySlice(v)
-	return w.visitElements(elem, v, depth)
+	switch p.kind {
+	case reflect.Pointer, reflect.Interface, reflect.Slice, reflect.Map, kindNumber:
+		return p.writes == byKind && v.IsZero()
+	}
+	return false
 }
 
-func (w *walk) copySlice(v reflect.Value) {
+func (w *walk) visitSlice(elem *plan, v reflect.Value, depth int) *flaw {
+	if elem.kind == reflect.Uint8 && elem.writes == byKind {
+		depth-- // It is saved as a string.
+	}
 	switch n := v.Len(); {
 	case !w.copying || n == 0:
 	case n <= 8: // Growing a full slice moves it, with one allocation where MakeSlice takes two.
@@ -114,4 +117,58 @@ func (w *walk) copySlice(v reflect.Value) {
 		reflect.Copy(private, v)
 		v.Set(private)
 	}
+	return w.visitElements(elem, v, depth)
+}
+
+func (w *walk) visitMap(elem *plan, v reflect.Value, depth int) *flaw {
+	if depth > format.MaxDepth {
+		return tooDeep()
+	}
+	switch m := v.Interface().(type) { // The commonest maps are several times quicker without reflection.
+	case map[string]float64:
+		return visitPlainMap(w, v, m)
+	case map[string]int:
+		return visitPlainMap(w, v, m)
+	case map[string]bool:
+		return visitPlainMap(w, v, m)
+	}
+	entries := reflect.ValueOf(v.Interface()).MapRange() // Not v.MapRange, which would follow v to the copy.
+	if w.copying {
+		v.Set(reflect.MakeMapWithSize(v.Type(), v.Len()))
+	}
+	key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(elem.Type).Elem()
+	if key.Kind() != reflect.String && key.NumMethod() > 0 && is[encoding.TextMarshaler](key.Type()) {
+		w.methods, w.textKeys = true, true
+	}
+	for entries.Next() {
+		key.SetIterKey(entries)
+		value.SetIterValue(entries)
+		if key.Kind() == reflect.String {
+			if f := w.checkText(key.String()); f != nil {
+				return flawed("has a key that %w", f.problem)
+			}
+		}
+		if f := w.visit(elem, value, depth); f != nil {
+			return f.at(key.Interface())
+		}
+		if w.copying {
+			v.SetMapIndex(key, value)
+		}
+	}
+	return nil
+}
+
+func visitPlainMap[V any](w *walk, v reflect.Value, m map[string]V) *flaw {
+	for key, value := range m {
+		if f := w.checkText(key); f != nil {
+			return flawed("has a key that %w", f.problem)
+		}
+		if number, ok := any(value).(float64); ok && w.checkFloat(number) != nil {
+			return w.checkFloat(number).at(key)
+		}
+	}
+	if w.copying {
+		v.Set(reflect.ValueOf(maps.Clone(m)))
+	}
+	return nil
 }

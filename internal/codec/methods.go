@@ -18,9 +18,10 @@ const (
 	byJSON
 )
 
-func has[Interface any](t reflect.Type) bool {
-	return reflect.PointerTo(t).Implements(reflect.TypeFor[Interface]())
-}
+func is[Interface any](t reflect.Type) bool  { return t.Implements(reflect.TypeFor[Interface]()) }
+func has[Interface any](t reflect.Type) bool { return is[Interface](reflect.PointerTo(t)) }
+
+func (p *plan) hasMethods() bool { return p.writes != byKind || p.reads != byKind }
 
 func methodsOf(t reflect.Type) (writes, reads method) {
 	if has[json.Marshaler](t) || has[json.MarshalerTo](t) {
@@ -37,49 +38,45 @@ func methodsOf(t reflect.Type) (writes, reads method) {
 }
 
 // methodProblem says why a type's methods cannot save it, if that shows
-// without a value. The text follows the type's path.
+// without a value.
 func (p *plan) methodProblem(addressable bool) string {
-	onValue := p.Type.Implements(reflect.TypeFor[json.Marshaler]()) || p.Type.Implements(reflect.TypeFor[json.MarshalerTo]()) ||
-		p.writes == byText && p.Type.Implements(reflect.TypeFor[encoding.TextMarshaler]())
+	t := p.Type
+	onValue := is[json.Marshaler](t) || is[json.MarshalerTo](t) || p.writes == byText && is[encoding.TextMarshaler](t)
 	switch {
 	case p.writes != byKind && !addressable && !onValue:
-		return fmt.Sprintf(" has methods that JSON skips in a map's value or an interface: make it a *%s", p.Type)
-	case p.writes == byText && p.reads == byKind && !keepsText(p.Type), p.writes == byJSON && p.reads == byKind && !zeroLoads(p.Type):
+		return fmt.Sprintf(" has methods that JSON skips in a map's value or an interface: make it a *%s", t)
+	case p.reads == byKind && (p.writes == byText && changesText(t) || p.writes == byJSON && !zeroLoads(t)):
 		return " has a method to marshal but none to unmarshal, so it could not be read back"
 	case p.writes == byKind && p.reads == byText && p.kind != reflect.String:
 		return " has UnmarshalText but no MarshalText, so it could not be read back"
 	}
-	return borrowingProblem(p.Type, p.writes, p.reads)
+	return borrowingProblem(t, p.writes, p.reads)
 }
 
-func (p *plan) keyProblem() string {
-	writes, reads := p.Type.Implements(reflect.TypeFor[encoding.TextMarshaler]()), has[encoding.TextUnmarshaler](p.Type)
-	switch zero := reflect.Zero(p.Type); {
-	case p.Type.Kind() == reflect.String:
-		// Such a key is written as it is, but read by UnmarshalText, so MarshalText must change nothing.
-		if !writes || !reads || keepsText(p.Type) {
-			return ""
-		}
-	case writes && reads:
-		return borrowingProblem(p.Type, byText, byText)
+func keyProblem(t reflect.Type) string {
+	writes, reads, zero := is[encoding.TextMarshaler](t), has[encoding.TextUnmarshaler](t), reflect.Zero(t)
+	switch isString := t.Kind() == reflect.String; {
+	case isString && (!writes || !reads || !changesText(t)): // Such a key is written as it is, but read by UnmarshalText.
+		return ""
+	case !isString && writes && reads:
+		return borrowingProblem(t, byText, byText)
 	case !writes && !reads && (zero.CanInt() || zero.CanUint()):
 		return ""
 	}
-	return fmt.Sprintf(" has keys of type %s: JSON needs plain strings, integers, or another kind with MarshalText and UnmarshalText", p.Type)
+	return fmt.Sprintf(" has keys of type %s: JSON needs plain strings, integers, or another kind with MarshalText and UnmarshalText", t)
 }
 
-// keepsText reports whether t is a string that is not seen to change as it is marshalled.
-func keepsText(t reflect.Type) bool {
+// changesText reports whether t is anything but a string that is marshalled as it is.
+func changesText(t reflect.Type) bool {
 	if t.Kind() != reflect.String {
-		return false
+		return true
 	}
-	v := reflect.New(t)
-	v.Elem().SetString("key")
-	text := sample(v)
-	return text == nil || string(text) == `"key"`
+	text := sample(clone(reflect.ValueOf("key").Convert(t)))
+	return text != nil && string(text) != `"key"`
 }
 
 func zeroLoads(t reflect.Type) bool {
+	defer func() { _ = recover() }()
 	text := sample(reflect.New(t))
 	return text == nil || json.Unmarshal(text, reflect.New(t).Interface(), lenient, exactNumbers) == nil
 }
@@ -91,14 +88,28 @@ func sample(pointer reflect.Value) []byte {
 	return text
 }
 
+// finders spell out each name, because with a variable the linker would keep
+// every method of every type in the game.
+var finders = []struct {
+	way   method
+	reads bool
+	find  func(reflect.Type) (reflect.Method, bool)
+}{
+	{byJSON, false, func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalJSON") }},
+	{byText, false, func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalText") }},
+	{byText, false, func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("AppendText") }},
+	{byJSON, true, func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("UnmarshalJSON") }},
+	{byText, true, func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("UnmarshalText") }},
+}
+
 // borrowingProblem finds a struct whose method is that of a type which it
 // embeds, and so knows nothing of its other fields.
 func borrowingProblem(t reflect.Type, writes, reads method) string {
-	for _, name := range []string{[...]string{"", "MarshalText", "MarshalJSON"}[writes], [...]string{"", "UnmarshalText", "UnmarshalJSON"}[reads]} {
-		path := ""
-		for t := t; ; {
-			from, ok := lender(t, name)
-			if !ok {
+	for _, finder := range finders {
+		inUse := finder.reads && finder.way == reads || !finder.reads && finder.way == writes
+		for t, path := t, ""; inUse && t.Kind() == reflect.Struct; {
+			from, name := lender(t, finder.find)
+			if name == "" {
 				break
 			}
 			for f := range t.Fields() {
@@ -106,8 +117,7 @@ func borrowingProblem(t reflect.Type, writes, reads method) string {
 					return fmt.Sprintf("%s.%s would be lost to the %s of the embedded %s: give that a name", path, f.Name, name, from.Type)
 				}
 			}
-			t, path = from.Type, path+"."+from.Name
-			if name[0] == 'U' && (t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface) {
+			if t, path = from.Type, path+"."+from.Name; finder.reads && (t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface) {
 				return fmt.Sprintf("%s would be nil when its %s is called: give it a name", path, name)
 			}
 		}
@@ -115,46 +125,23 @@ func borrowingProblem(t reflect.Type, writes, reads method) string {
 	return ""
 }
 
-// lender returns the embedded field from which a struct has a method, unless
-// the struct declares the method itself.
-func lender(t reflect.Type, name string) (from reflect.StructField, found bool) {
-	if t.Kind() != reflect.Struct {
-		return from, false
+// lender returns the embedded field from which a struct has a method, and the
+// method's name, unless the struct declares the method itself.
+func lender(t reflect.Type, find func(reflect.Type) (reflect.Method, bool)) (reflect.StructField, string) {
+	onEither := func(t reflect.Type) (reflect.Method, bool) {
+		if m, ok := find(t); ok {
+			return m, true
+		}
+		return find(reflect.PointerTo(t))
 	}
-	m, ok := methodNamed(t, name)
-	if !ok {
-		return from, false
-	}
-	// Reflection does not say whose a method is, but a promoted one has no source file.
-	pc := m.Func.Pointer()
-	if file, _ := runtime.FuncForPC(pc).FileLine(pc); file != "<autogenerated>" {
-		return from, false
-	}
+	m, found := onEither(t)
 	for f := range t.Fields() {
-		if _, ok := methodNamed(f.Type, name); ok && f.Anonymous {
-			return f, true
+		if _, lends := onEither(f.Type); found && lends && f.Anonymous {
+			// Reflection does not say whose a method is, but a promoted one has no source file.
+			if file, _ := runtime.FuncForPC(m.Func.Pointer()).FileLine(m.Func.Pointer()); file == "<autogenerated>" {
+				return f, m.Name
+			}
 		}
 	}
-	return from, false
-}
-
-// methodNamed looks on t and then on *t. It spells out each name, because with
-// a variable the linker would keep every method of every type in the game.
-func methodNamed(t reflect.Type, name string) (m reflect.Method, ok bool) {
-	for _, t := range []reflect.Type{t, reflect.PointerTo(t)} {
-		switch name {
-		case "MarshalText":
-			m, ok = t.MethodByName("MarshalText")
-		case "MarshalJSON":
-			m, ok = t.MethodByName("MarshalJSON")
-		case "UnmarshalText":
-			m, ok = t.MethodByName("UnmarshalText")
-		case "UnmarshalJSON":
-			m, ok = t.MethodByName("UnmarshalJSON")
-		}
-		if ok {
-			break
-		}
-	}
-	return m, ok
+	return reflect.StructField{}, ""
 }

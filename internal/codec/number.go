@@ -12,77 +12,39 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+var numberType = reflect.TypeFor[stdjson.Number]()
+
 // json/v2 takes a json.Number for a string, and puts every number in an empty
-// interface as a float64, which rounds integers above 2^53. These options mend
+// interface as a float64, which rounds integers above 2^53. exactNumbers mends
 // both, at some cost in speed.
-var (
-	typedNumbers = json.WithUnmarshalers(json.UnmarshalFromFunc(readNumber))
-	exactNumbers = json.WithUnmarshalers(json.JoinUnmarshalers(json.UnmarshalFromFunc(readNumber), json.UnmarshalFromFunc(readUntyped)))
-)
-
-// numberOptions returns the cheapest options that read data's numbers exactly.
-func (s *survey) numberOptions(data []byte) json.Options {
-	switch {
-	case s.untyped && hasLongNumber(data):
-		return exactNumbers
-	case s.numbers:
-		return typedNumbers
-	}
-	return json.JoinOptions()
-}
-
-// hasLongNumber reports whether data may hold an integer that a float64 rounds.
-func hasLongNumber(data []byte) bool {
-	const digitsOf2To53 = 16
-	run := 0
-	for _, c := range data {
-		switch {
-		case c == '.':
-			run = -len(data) // A fraction's digits do not count.
-		case c < '0' || c > '9':
-			run = 0
-		default:
-			if run++; run == digitsOf2To53 {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func isNumber(text jsontext.Value) bool {
-	return text.Kind() == '0' && text.IsValid() && len(strings.TrimSpace(string(text))) == len(text)
-}
-
-func readNumber(dec *jsontext.Decoder, n *stdjson.Number) error {
-	if kind := dec.PeekKind(); kind != '0' && kind != '"' || atKey(dec.StackIndex(dec.StackDepth())) {
-		return errors.ErrUnsupported // It is null, an error, or a map's key.
-	}
-	token, err := dec.ReadToken()
-	if *n = stdjson.Number(token.String()); err == nil && !isNumber(jsontext.Value(*n)) {
-		err = fmt.Errorf("%.40q is not a number", *n)
-	}
-	return err
-}
-
-func readUntyped(dec *jsontext.Decoder, pointer any) error {
-	v := reflect.ValueOf(pointer).Elem()
-	if v.Kind() != reflect.Interface || dec.PeekKind() != '0' {
+var exactNumbers = json.WithUnmarshalers(json.UnmarshalFromFunc(func(dec *jsontext.Decoder, pointer any) error {
+	v, next := reflect.ValueOf(pointer).Elem(), dec.PeekKind()
+	typed := v.Type() == numberType && (next == '0' || next == '"') && !atKey(dec.StackIndex(dec.StackDepth()))
+	if !typed && (v.Kind() != reflect.Interface || next != '0') {
 		return errors.ErrUnsupported
 	}
-	text, err := dec.ReadValue()
-	if err != nil {
-		return err
+	token, err := dec.ReadToken()
+	switch text := token.String(); {
+	case err != nil:
+	case !isNumber(text):
+		err = fmt.Errorf("%.40q is not a number", text)
+	case typed:
+		v.SetString(text)
+	default:
+		var number any
+		number, err = exactNumber(text)
+		v.Set(reflect.ValueOf(number))
 	}
-	number, err := exactNumber(string(text))
-	v.Set(reflect.ValueOf(number))
 	return err
+}))
+
+func isNumber(text string) bool {
+	return jsontext.Value(text).Kind() == '0' && jsontext.Value(text).IsValid() && strings.TrimSpace(text) == text
 }
 
 // exactNumber prefers a float64, unless that would be saved as another integer.
 func exactNumber(text string) (any, error) {
-	f, err := strconv.ParseFloat(text, 64)
-	if strings.ContainsAny(text, ".eE") || strconv.FormatFloat(f, 'f', -1, 64) == text {
+	if f, err := strconv.ParseFloat(text, 64); strings.ContainsAny(text, ".eE") || strconv.FormatFloat(f, 'f', -1, 64) == text {
 		return f, err
 	}
 	if i, err := strconv.ParseInt(text, 10, 64); err == nil {
@@ -92,4 +54,18 @@ func exactNumber(text string) (any, error) {
 		return u, nil
 	}
 	return stdjson.Number(text), nil
+}
+
+// hasLongNumber reports whether data may hold an integer that a float64 rounds.
+func hasLongNumber(data []byte) bool {
+	const digitsOf2To53 = 16
+	run := 0
+	for i := 0; i < len(data) && run < digitsOf2To53; i++ {
+		if run++; data[i] == '.' {
+			run = -len(data) // A fraction's digits do not count.
+		} else if data[i] < '0' || data[i] > '9' {
+			run = 0
+		}
+	}
+	return run == digitsOf2To53
 }

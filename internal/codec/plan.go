@@ -1,8 +1,11 @@
 package codec
 
 import (
-	stdjson "encoding/json"
+	"cmp"
+	"iter"
 	"reflect"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -10,129 +13,140 @@ import (
 // A plan is all that this package needs to know about a type.
 type plan struct {
 	Type          reflect.Type // Not embedded: its Method would make the linker keep every method in the game.
-	kind          reflect.Kind // The type's own, or one of the four below.
+	kind          reflect.Kind // The type's own, or one of the two below.
 	writes, reads method
 	inline        bool    // It is an embedded struct, or a pointer to one, whose fields join those of its parent.
+	inert         bool    // Its values have nothing to check, and assigning one copies it.
 	fields        []field // Of a struct: those that are saved.
-	key           *plan   // Of a map.
-
-	// These describe the value itself, and not what it refers to.
-	size   int  // The fewest bytes that its JSON can take.
-	levels int  // How deeply that nests.
-	inert  bool // It has nothing to check, and assigning it copies it.
-	custom bool // Some part of it has the game's own marshalling methods.
 
 	// These are worked out on first use, since a type may lead back to itself.
 	elem    func() *plan
-	members func() []member
+	members func() []field
 	survey  func() *survey
 }
 
-// Some types are handled as kinds of their own.
 const (
-	kindTime reflect.Kind = 100 + iota
-	kindRaw
-	kindNumber
-	kindBytes
+	kindTime   reflect.Kind = 100 + iota // Its methods are not the game's, so it can be encoded later.
+	kindNumber                           // json/v2 takes a json.Number for a string.
 )
 
-var ownKinds = map[reflect.Type]reflect.Kind{
-	reflect.TypeFor[time.Time]():          kindTime,
-	reflect.TypeFor[stdjson.RawMessage](): kindRaw,
-	reflect.TypeFor[stdjson.Number]():     kindNumber,
-}
+var plans sync.Map // From reflect.Type to *plan.
 
-var plans, inlinePlans sync.Map // From reflect.Type to *plan.
-
-func planOf(t reflect.Type) *plan { return findPlan(t, false) }
-
-func findPlan(t reflect.Type, inline bool) *plan {
-	cache := &plans
-	if inline {
-		cache = &inlinePlans
-	}
-	p, known := cache.Load(t)
+func planOf(t reflect.Type) *plan {
+	p, known := plans.Load(t)
 	if !known {
-		p, _ = cache.LoadOrStore(t, newPlan(t, inline))
+		p, _ = plans.LoadOrStore(t, newPlan(t, false))
 	}
 	return p.(*plan)
 }
 
 func newPlan(t reflect.Type, inline bool) *plan {
 	p := &plan{Type: t, kind: t.Kind(), inline: inline}
-	p.elem = sync.OnceValue(func() *plan { return findPlan(t.Elem(), inline) })
-	p.members = sync.OnceValue(func() []member { return flatten(p, nil, false) })
+	p.elem = sync.OnceValue(func() *plan {
+		if inline {
+			return newPlan(t.Elem(), true)
+		}
+		return planOf(t.Elem())
+	})
+	p.members = sync.OnceValue(func() []field { return flatten(p, nil) })
 	p.survey = sync.OnceValue(func() *survey { return newSurvey(p) })
-	if kind, ok := ownKinds[t]; ok && !inline {
-		p.kind, p.size = kind, 1
-		return p
-	}
-	if !inline {
+	switch {
+	case inline:
+	case t == reflect.TypeFor[time.Time]():
+		p.kind = kindTime
+	case t == numberType:
+		p.kind = kindNumber
+	default:
 		p.writes, p.reads = methodsOf(t)
 	}
-	if p.writes == byKind || p.reads == byKind {
-		p.planKind()
-	}
-	if p.writes != byKind {
-		p.size, p.levels = 1, 0
-	}
-	if p.hasMethods() {
-		p.inert, p.custom = false, true
+	p.inert = !p.hasMethods() && (p.kind <= reflect.Uintptr || p.kind == reflect.Struct || p.kind == reflect.Array && p.elem().inert)
+	for i := 0; p.kind == reflect.Struct && i < t.NumField(); i++ {
+		if isSaved(t.Field(i)) {
+			f := newField(t.Field(i))
+			p.fields, p.inert = append(p.fields, f), p.inert && f.inert && !f.omitZero
+		}
 	}
 	return p
 }
 
-func (p *plan) planKind() {
-	switch p.kind {
-	case reflect.Struct:
-		p.planStruct()
-	case reflect.Array:
-		elem := p.elem()
-		p.size, p.levels, p.inert, p.custom = p.Type.Len()*(elem.size+1), 1+elem.levels, elem.inert, elem.custom
-	case reflect.Slice:
-		if p.Type.Elem().Kind() == reflect.Uint8 && p.elem().writes == byKind {
-			p.kind = kindBytes
-		}
-		p.size = len("[]")
-	case reflect.Map:
-		p.key, p.size = planOf(p.Type.Key()), len("{}")
-	case reflect.String:
-		p.size = len(`""`)
-	case reflect.Pointer, reflect.Interface:
-	default:
-		p.size, p.inert = 1, p.kind <= reflect.Uintptr
-	}
+// A field is a field of a struct, with what its tag says.
+type field struct {
+	*plan
+	declared            reflect.StructField
+	name                string // In JSON. An inline field has none.
+	omitEmpty, omitZero bool
+	asksIsZero          bool // It is omitzero, and has an IsZero method.
+	quoted              bool // It is a number, bool or string that is saved inside a string.
 }
 
-func (p *plan) planStruct() {
-	p.inert = true
-	for declared := range p.Type.Fields() {
-		if !isSaved(declared) {
-			continue
-		}
-		f := newField(declared)
-		p.fields = append(p.fields, f)
-		p.inert, p.custom = p.inert && f.inert && !f.asksIsZero, p.custom || f.custom
-		p.levels = max(p.levels, f.levels)
-		if f.inline {
-			p.size += f.size
-		} else if !f.omits() {
-			p.size += len(f.name) + len(`"":,`) + f.size
-		}
+type zeroer interface{ IsZero() bool }
+
+func isSaved(f reflect.StructField) bool { return f.Tag.Get("json") != "-" && f.Name != "_" }
+
+func newField(declared reflect.StructField) field {
+	t, tag := declared.Type, strings.Split(declared.Tag.Get("json"), ",")
+	kind := pointee(t).Kind()
+	if tag[0] == "" && declared.Anonymous && kind == reflect.Struct {
+		return field{plan: newPlan(t, true), declared: declared}
 	}
-	if !p.inline {
-		p.size++
-		p.levels++
-	}
+	f := field{plan: planOf(t), declared: declared, name: cmp.Or(tag[0], declared.Name)}
+	neverEmpty := t.Kind() == reflect.Struct || t.Kind() == reflect.Array && t.Len() > 0
+	f.omitEmpty, f.omitZero = slices.Contains(tag[1:], "omitempty") && !neverEmpty, slices.Contains(tag[1:], "omitzero")
+	f.asksIsZero = f.omitZero && has[zeroer](pointee(t))
+	f.quoted = slices.Contains(tag[1:], "string") && (kind <= reflect.Float64 || kind == reflect.String)
+	return f
 }
 
-func (p *plan) hasMethods() bool { return p.writes != byKind || p.reads != byKind }
-
-// mayBeNull reports whether the type's zero value is saved as null.
-func (p *plan) mayBeNull() bool {
-	switch p.kind {
-	case reflect.Pointer, reflect.Interface, reflect.Slice, reflect.Map, kindBytes, kindRaw, kindNumber:
-		return p.writes == byKind
+func pointee(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Pointer {
+		return t.Elem()
 	}
-	return false
+	return t
+}
+
+// omits reports whether the field's tag leaves out v. If so, missed says that it
+// must be saved all the same, since it is not the zero that would be read in its
+// place, as an empty map is not nil. A type with its own marshalling methods is
+// trusted to know when it is zero.
+func (f *field) omits(v reflect.Value) (omitted, missed bool) {
+	switch kind := v.Kind(); {
+	case f.omitEmpty && (v.IsZero() || (kind == reflect.Slice || kind == reflect.Map) && v.Len() == 0):
+		omitted = true
+	case f.asksIsZero:
+		v := reflect.Indirect(v)
+		omitted = !v.IsValid() || v.Addr().Interface().(zeroer).IsZero()
+	case f.omitZero:
+		omitted = v.IsZero()
+	}
+	return omitted, omitted && !v.IsZero() && (!f.asksIsZero || !f.hasMethods())
+}
+
+// flatten lists the members of a struct's JSON, through the structs that it
+// embeds. The survey has made sure that it does not embed itself.
+func flatten(p *plan, index []int) (members []field) {
+	if p.kind == reflect.Pointer {
+		p = p.elem()
+	}
+	for _, f := range p.fields {
+		if f.declared.Index = slices.Concat(index, f.declared.Index); f.inline {
+			members = append(members, flatten(f.plan, f.declared.Index)...)
+		} else {
+			members = append(members, f)
+		}
+	}
+	return members
+}
+
+// saved yields the members of v, a struct, that belong in its JSON.
+func (p *plan) saved(v reflect.Value) iter.Seq2[*field, reflect.Value] {
+	return func(yield func(*field, reflect.Value) bool) {
+		for i := range p.members() {
+			m := &p.members()[i]
+			if value, err := v.FieldByIndexErr(m.declared.Index); err == nil {
+				if omitted, missed := m.omits(value); omitted == missed && !yield(m, value) {
+					return
+				}
+			}
+		}
+	}
 }

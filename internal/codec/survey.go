@@ -1,23 +1,23 @@
 package codec
 
 import (
-	"encoding"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
 )
 
 // A survey is what holds for a type together with every type that it leads to.
 type survey struct {
-	problems  []string // Each follows the name of the type, as in ".Bag.gold is unexported".
-	methods   bool     // The game's own code runs as it is encoded.
-	untyped   bool     // It has an empty interface.
-	numbers   bool     // It has a json.Number.
-	needsWalk bool     // Some values would be written inexactly, or fail too late, if left to json/v2.
-
-	seen map[*plan]bool
-	open []*plan // The types that lead to the one being visited.
-	done map[place]bool
+	problems []string // Each follows the name of the type, as in ".Bag.gold is unexported".
+	untyped  bool     // It has an empty interface.
+	numbers  bool     // It has a json.Number.
+	respells bool     // It may need respelling.
+	hidden   string   // The path of an embedded struct of an unexported type that has a name in its tag.
+	seen     map[place]bool
 }
 
 // A place is a type, and whether its values have an address. Those in a map or
@@ -27,50 +27,45 @@ type place struct {
 	addressable bool
 }
 
+const leaveItOut = "tag it `json:\"-\"` if it is not to be saved"
+
 func newSurvey(p *plan) *survey {
-	s := &survey{seen: map[*plan]bool{}, done: map[place]bool{}}
-	s.visit(place{p, false}, "")
-	s.needsWalk = s.needsWalk || s.methods || s.untyped || s.numbers
+	s := &survey{seen: map[place]bool{}}
+	if s.visit(place{p, false}, ""); s.hidden != "" && (s.untyped || s.numbers) { // exactNumbers would panic on it.
+		s.refuse(s.hidden, " is unexported, so an any or json.Number could not be read back beside it: export it")
+	}
 	return s
 }
 
-func (s *survey) refuse(path, problem string) {
+// refuse records a problem, and reports whether there was one.
+func (s *survey) refuse(path, problem string) bool {
 	if problem != "" && !slices.Contains(s.problems, path+problem) {
 		s.problems = append(s.problems, path+problem)
 	}
+	return problem != ""
 }
 
 func (s *survey) visit(p place, path string) {
-	if slices.Contains(s.open, p.plan) {
-		s.needsWalk = true // A value may contain itself.
-		if s.done[p] || p.kind != reflect.Struct {
-			return
-		}
+	s.respells = s.respells || p.writes == byJSON || p.kind == reflect.Interface || p.kind == kindNumber
+	if p.hasMethods() && (s.refuse(path, p.methodProblem(p.addressable)) || p.writes != byKind && p.reads != byKind) || s.seen[p] {
+		return
 	}
-	s.seen[p.plan], s.open = true, append(s.open, p.plan)
-	defer func() { s.open = s.open[:len(s.open)-1] }()
+	// A struct's bad fields are named once, however often it is used. Other types are named at each use.
+	s.seen[p] = true
+	defer func() { s.seen[p] = p.kind == reflect.Struct }()
 
-	if p.hasMethods() {
-		s.methods = true
-		problem := p.methodProblem(p.addressable)
-		if s.refuse(path, problem); problem != "" || p.writes != byKind && p.reads != byKind {
-			return
-		}
-	}
 	switch p.kind {
 	case reflect.Struct:
-		if !s.done[p] { // A struct's bad fields are named once, however often it is used.
-			s.done[p] = true
-			s.visitFields(p, path, map[string]string{}, nil)
+		s.visitFields(p, path, map[string]string{}, nil)
+		if p.reads == byKind { // json/v2 studies a type when it first meets it, which would slow the first save.
+			_ = json.Unmarshal([]byte("{}"), reflect.New(p.Type).Interface(), lenient)
 		}
 	case reflect.Map:
-		s.methods = s.methods || p.key.hasTextMethods()
-		s.refuse(path, p.key.keyProblem())
+		s.refuse(path, keyProblem(p.Type.Key()))
 		s.visit(place{p.elem(), false}, path+"[]")
 	case reflect.Slice, reflect.Array:
 		s.visit(place{p.elem(), p.addressable || p.kind == reflect.Slice}, path+"[]")
 	case reflect.Pointer:
-		s.needsWalk = s.needsWalk || len(s.open) > 1 && p.elem().mayBeNull()
 		s.visit(place{p.elem(), true}, path)
 	case reflect.Interface:
 		if s.untyped = true; p.Type.NumMethod() > 0 {
@@ -78,8 +73,6 @@ func (s *survey) visit(p place, path string) {
 		}
 	case kindNumber:
 		s.numbers = true
-	case kindRaw, kindTime:
-		s.needsWalk = true
 	case reflect.Chan, reflect.Func, reflect.Complex64, reflect.Complex128, reflect.UnsafePointer:
 		s.refuse(path, fmt.Sprintf(" is a %s, which JSON cannot hold: %s", p.Type, leaveItOut))
 	}
@@ -89,33 +82,48 @@ func (s *survey) visit(p place, path string) {
 // structs. taken holds the path of the field that has each name.
 func (s *survey) visitFields(p place, path string, taken map[string]string, outer []reflect.Type) {
 	if p.kind == reflect.Pointer {
-		p, s.needsWalk = place{p.elem(), true}, true
+		p = place{p.elem(), true}
 	}
 	if slices.Contains(outer, p.Type) {
 		s.refuse(path, " embeds itself, so JSON would lose it: give it a name")
 		return
 	}
 	for _, f := range p.fields {
-		path, inner := path+"."+f.declared.Name, place{f.plan, p.addressable}
-		if problem := f.problem(); problem != "" {
-			s.refuse(path, " "+problem)
-		} else if f.inline {
+		switch path, inner := path+"."+f.declared.Name, (place{f.plan, p.addressable}); {
+		case s.refuse(path, f.problem()):
+		case f.inline:
 			s.visitFields(inner, path, taken, append(outer, p.Type))
-		} else {
-			if other := taken[f.name]; other != "" {
-				s.refuse(other, fmt.Sprintf(" and %s are both %q in JSON, so one would be lost: rename one", path, f.name))
+		case taken[f.name] != "":
+			s.refuse(taken[f.name], fmt.Sprintf(" and %s are both %q in JSON, so one would be lost: rename one", path, f.name))
+		default:
+			if taken[f.name] = path; !f.declared.IsExported() {
+				s.hidden = path
 			}
-			taken[f.name] = path
-			s.methods = s.methods || f.asksGame()
-			s.needsWalk = s.needsWalk || f.asksIsZero || f.omitEmpty && (f.Type.Kind() == reflect.Slice || f.Type.Kind() == reflect.Map)
+			s.respells = s.respells || f.omitEmpty || f.omitZero
 			s.visit(inner, path)
 		}
 	}
 }
 
-func (p *plan) hasTextMethods() bool {
-	return p.custom && (has[encoding.TextMarshaler](p.Type) || has[encoding.TextUnmarshaler](p.Type)) || p.kind == kindTime
+// problem says why the field's declaration cannot be saved, if it cannot.
+func (f *field) problem() string {
+	inWord := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	tag := strings.Split(f.declared.Tag.Get("json"), ",")
+	switch {
+	case !f.declared.IsExported() && (!f.declared.Anonymous || f.kind != reflect.Struct || f.hasMethods() || f.asksIsZero):
+		return " is unexported, so JSON would lose it: export it, or " + leaveItOut
+	case strings.ContainsFunc(tag[0], func(r rune) bool { return !inWord(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^{|}~ ", r) }):
+		return fmt.Sprintf(" has the name %q in its tag, which JSON ignores: remove it", tag[0])
+	case f.quoted && planOf(pointee(f.Type)).hasMethods():
+		return ` has both ",string" and a marshalling method, so it could not be read back: remove ",string"`
+	}
+	for _, option := range tag[1:] {
+		// json/v2 acts on more options than encoding/json does, and on one with a stray ending.
+		word := strings.TrimSuffix(option, strings.TrimLeftFunc(option, inWord))
+		if slices.Contains([]string{"omitempty", "omitzero", "string", "embed", "format", "case"}, word) &&
+			!slices.Contains([]string{"omitempty", "omitzero", "string", "case:ignore"}, option) {
+			return fmt.Sprintf(" has the option %q in its tag, which JSON ignores: remove it", option)
+		}
+	}
+	return ""
 }
-
-// asksGame reports whether an IsZero method of the game's decides if the field is saved.
-func (f *field) asksGame() bool { return f.asksIsZero && ownKinds[pointee(f.Type)] != kindTime }

@@ -1,10 +1,13 @@
 package codec
 
 import (
-	"cmp"
+	stdjson "encoding/json"
 	"math"
 	"reflect"
 	"time"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/savekit/savekit/internal/format"
 )
@@ -15,11 +18,16 @@ import (
 type walk struct {
 	findings
 	copying bool
-	blaming bool        // Encoding has failed, so the game's methods are called to see which.
-	size    int         // No more than the bytes of JSON so far.
-	hops    int         // How many references lead to here.
-	texts   *knownTexts // It may be nil.
+	blaming bool // Encoding has failed, so the game's methods are called to see which.
+	size    int  // No more than the bytes of JSON so far.
+	hops    int  // How many references lead to here.
 	large   map[reference]walked
+
+	// texts are the longer strings that the last walk found valid, in its order.
+	// Most are still there at the next save, and to compare a string with itself
+	// takes no time, where to check it would be most of the walk.
+	texts     []string
+	textCount int
 }
 
 // findings say how a state that has passed its walk must be encoded.
@@ -30,21 +38,14 @@ type findings struct {
 }
 
 // through walks through the state that a pointer leads to.
-func (w walk) through(state any) (findings, error) {
+func (w *walk) through(state any) error {
 	v := reflect.ValueOf(state).Elem()
-	p := planOf(v.Type())
-	if f := cmp.Or(w.count(1, p.size), w.visit(p, v, 0)); f != nil {
-		return findings{}, f.asError()
-	}
-	return w.findings, nil
+	w.large = map[reference]walked{}
+	return w.visit(planOf(v.Type()), v, 0).asError()
 }
 
-// visit walks through v, which lies inside depth levels of JSON. The caller has
-// counted p.size.
+// visit walks through v, which lies inside depth levels of JSON.
 func (w *walk) visit(p *plan, v reflect.Value, depth int) *flaw {
-	if depth+p.levels > format.MaxDepth {
-		return tooDeep()
-	}
 	if p.hasMethods() {
 		return w.visitCustom(p, v, depth)
 	}
@@ -61,37 +62,36 @@ func (w *walk) visitKind(p *plan, v reflect.Value, depth int) *flaw {
 		return w.visitFields(p, v, depth)
 	case reflect.Array:
 		return w.visitElements(p.elem(), v, depth+1)
-	case reflect.Interface:
-		private, f := w.visitAny(v.Interface(), depth)
-		if private != nil {
-			v.Set(reflect.ValueOf(private))
-		}
-		return f
 	case reflect.Pointer, reflect.Slice, reflect.Map:
-		if v.IsNil() {
-			return nil
-		}
 		return w.follow(p, v, depth)
-	case kindBytes:
-		return w.visitBytes(v, v.Len()+v.Len()/3) // Base64.
-	case kindRaw:
-		return w.visitRaw(v, depth)
+	case reflect.Interface:
+		return w.visitInterface(v, depth)
 	case kindNumber:
-		return w.checkNumber(v.String())
+		if w.respell = true; v.Len() > 0 && !isNumber(v.String()) {
+			return flawed("is %.40q, which is not a number", v.String())
+		}
 	case kindTime:
-		return w.checkTime(v.Addr().Interface().(*time.Time))
+		t := v.Addr().Interface().(*time.Time)
+		if _, zone := t.Zone(); t.Year() < 0 || t.Year() > 9999 || zone%60 != 0 || max(zone, -zone) >= 24*60*60 {
+			return flawed("is %v, and JSON holds only the years 0 to 9999, in zones of whole minutes", t)
+		}
 	}
 	return nil
 }
 
 func (w *walk) checkText(text string) *flaw {
-	if w.size += len(text); w.size > format.MaxData {
-		return tooLarge()
+	remember := len(text) >= 32 && w.size < largeState // The bound is on the memory that stays in use.
+	if remember && w.textCount == len(w.texts) {
+		w.texts = append(w.texts, "")
 	}
-	if !w.texts.valid(text, w.size) {
+	if (!remember || w.texts[w.textCount] != text) && !utf8.ValidString(text) {
 		return flawed("is %.40q, which is not UTF-8: use a []byte for binary data", text)
 	}
-	return nil
+	if remember {
+		w.texts[w.textCount] = text
+		w.textCount++
+	}
+	return w.count(1, len(text))
 }
 
 func (*walk) checkFloat(f float64) *flaw {
@@ -103,24 +103,25 @@ func (*walk) checkFloat(f float64) *flaw {
 
 func (w *walk) visitFields(p *plan, v reflect.Value, depth int) *flaw {
 	if !p.inline {
-		depth++
+		if depth++; depth > format.MaxDepth {
+			return tooDeep()
+		}
 	}
 	for i := range p.fields {
 		f := &p.fields[i]
-		if f.inert && !f.asksIsZero {
+		if f.omitEmpty || f.omitZero {
+			w.methods = w.methods || f.asksIsZero && pointee(f.Type) != reflect.TypeFor[time.Time]()
+			omitted, missed := f.omits(v.Field(f.declared.Index[0]))
+			if w.respell = w.respell || missed; omitted && !missed {
+				continue
+			}
+		} else if !f.inline {
+			w.size += len(f.name) + len(`"":,`)
+		}
+		if f.inert && f.kind <= reflect.Uintptr {
 			continue
 		}
-		value := v.Field(f.index)
-		if f.omits() {
-			w.methods = w.methods || f.asksGame()
-			if f.omitted(value) {
-				if !f.missed(value) {
-					continue
-				}
-				w.respell = true
-			}
-		}
-		if flaw := w.visit(f.plan, value, depth); flaw != nil {
+		if flaw := w.visit(f.plan, v.Field(f.declared.Index[0]), depth); flaw != nil {
 			return flaw.in("." + f.declared.Name)
 		}
 	}
@@ -128,14 +129,70 @@ func (w *walk) visitFields(p *plan, v reflect.Value, depth int) *flaw {
 }
 
 func (w *walk) visitElements(elem *plan, v reflect.Value, depth int) *flaw {
-	n := v.Len()
-	if elem.inert {
-		n = min(n, 1) // One stands for all, since only its depth can be wrong.
+	if depth > format.MaxDepth {
+		return tooDeep()
 	}
+	n, before := v.Len(), w.size
 	for i := range n {
-		if flaw := w.visit(elem, v.Index(i), depth); flaw != nil {
-			return flaw.at(i)
+		if f := w.visit(elem, v.Index(i), depth); f != nil {
+			return f.at(i)
 		}
+		if elem.inert { // The first stands for all.
+			return w.count(n, w.size-before)
+		}
+	}
+	return nil
+}
+
+func (w *walk) visitInterface(v reflect.Value, depth int) *flaw {
+	switch held := v.Interface().(type) {
+	case nil, bool:
+		return nil
+	case float64:
+		return w.checkFloat(held)
+	case string:
+		return w.checkText(held)
+	}
+	p, held := planOf(v.Elem().Type()), clone(v.Elem()).Elem()
+	if problems := p.survey().problems; len(problems) > 0 {
+		return flawed("holds a value that cannot be saved: %s%s", p.Type, problems[0])
+	}
+	f := w.count(1, 1)
+	if f == nil {
+		f = w.visit(p, held, depth)
+	}
+	if w.copying {
+		v.Set(held)
+	}
+	return f
+}
+
+// visitCustom trusts a type with a matching pair of methods. If it has only
+// one of the pair, it tries whether v can be read back.
+func (w *walk) visitCustom(p *plan, v reflect.Value, depth int) *flaw {
+	w.methods = true
+	if raw, ok := v.Addr().Interface().(*stdjson.RawMessage); ok && !(&gauge{depth: depth}).fits(*raw) {
+		return tooDeep() // Now, since json/v2 would recurse, and can overflow a browser's stack.
+	}
+	if p.writes == byKind {
+		// A struct with only UnmarshalJSON is the usual way to set defaults, and too costly to try.
+		if f := w.visitKind(p, v, depth); f != nil || p.kind == reflect.Struct {
+			return f
+		}
+	}
+	if p.writes == p.reads && !w.blaming {
+		return nil
+	}
+	back := reflect.New(p.Type)
+	text, err := json.Marshal(v.Addr().Interface(), writing, respelling)
+	if err == nil {
+		err = json.Unmarshal(text, back.Interface(), lenient, exactNumbers)
+	}
+	if err != nil {
+		return flawed("could not be saved and read back: %w", err)
+	}
+	if p.kind == reflect.String && p.writes != p.reads && back.Elem().String() != v.String() {
+		return flawed("is %.40q, and would be read back as %.40q", v.String(), back.Elem().String())
 	}
 	return nil
 }
