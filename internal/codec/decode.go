@@ -22,6 +22,16 @@ var (
 		json.MatchCaseInsensitiveNames(false), jsontext.AllowInvalidUTF8(false), v1.ReportErrorsWithLegacySemantics(false))
 )
 
+// roomyMaps makes each map of amounts at its full size, since to grow a large
+// one is a fifth of reading it. The commas are only a guess at that size.
+var roomyMaps = json.WithUnmarshalers(json.UnmarshalFromFunc(func(dec *jsontext.Decoder, m *map[string]float64) error {
+	if dec.PeekKind() == '{' && *m == nil {
+		text, _, _ := bytes.Cut(dec.UnreadBuffer(), []byte("}"))
+		*m = make(map[string]float64, min(bytes.Count(text, []byte(",")), len(text)/8))
+	}
+	return errors.ErrUnsupported // So json/v2 goes on to fill it.
+}))
+
 // Decode reads data into state, a pointer to a zero value of the codec's type,
 // and returns the paths of the members that the type has no place for. If
 // defaults is not nil it is a second such pointer, to the values of members
@@ -30,15 +40,17 @@ func (c *Codec) Decode(data []byte, state, defaults any) (dropped []string, err 
 	if string(data) == "null" && !c.allowsNull {
 		return nil, errors.New("its data is null")
 	}
-	v, numbers := reflect.ValueOf(state).Elem(), json.JoinOptions()
+	v, hooks := reflect.ValueOf(state).Elem(), json.JoinOptions()
 	if c.numbers || c.untyped && hasLongNumber(data) {
-		numbers = exactNumbers
+		hooks = exactNumbers
+	} else if c.amounts {
+		hooks = roomyMaps
 	}
 	// json/v2 is quicker if it allows duplicate names, except in an empty interface.
-	s := search{thorough: json.Unmarshal(data, state, strict, numbers, jsontext.AllowDuplicateNames(!c.untyped)) != nil}
+	s := search{thorough: json.Unmarshal(data, state, strict, hooks, jsontext.AllowDuplicateNames(!c.untyped)) != nil}
 	if s.thorough {
 		v.SetZero()
-		err = json.Unmarshal(data, state, lenient, numbers)
+		err = json.Unmarshal(data, state, lenient, hooks)
 	}
 	if err != nil || !s.thorough && defaults == nil {
 		return nil, err

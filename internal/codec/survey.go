@@ -15,6 +15,7 @@ type survey struct {
 	problems []string // Each follows the name of the type, as in ".Bag.gold is unexported".
 	untyped  bool     // It has an empty interface.
 	numbers  bool     // It has a json.Number.
+	amounts  bool     // It has a map[string]float64.
 	respells bool     // It may need respelling.
 	hidden   string   // The path of an embedded struct of an unexported type that has a name in its tag.
 	seen     map[place]bool
@@ -61,6 +62,7 @@ func (s *survey) visit(p place, path string) {
 			_ = json.Unmarshal([]byte("{}"), reflect.New(p.Type).Interface(), lenient)
 		}
 	case reflect.Map:
+		s.amounts = s.amounts || p.Type == reflect.TypeFor[map[string]float64]()
 		s.refuse(path, keyProblem(p.Type.Key()))
 		s.visit(place{p.elem(), false}, path+"[]")
 	case reflect.Slice, reflect.Array:
