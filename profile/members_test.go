@@ -2,6 +2,7 @@ package profile_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,6 +44,34 @@ func TestDroppedNamesWhatTheTypeHasNoPlaceFor(t *testing.T) {
 			t.Errorf("%s: loaded %+v, %v, dropping %q; want to drop %q", members, *got, err, loaded.Dropped, want)
 		}
 	}
+}
+
+func TestTheSaveOfARenamedFieldIsKept(t *testing.T) {
+	type before struct{ Day, Coins int }
+	type after struct{ Day, Gold int }
+	is, store, heard := is.New(t), storage.InMemory(), 0
+	old, _ := holding(t, store, before{1, 7500})
+	is.NoErr(old.Write("a"))
+
+	p, game := holding(t, store, after{}, func(c *profile.Config[after]) { c.OnError = func(string, error) { heard++ } })
+	for range 2 {
+		loaded, err := p.Read("a")
+		is.NoErr(err)
+		is.Equal(loaded.Dropped, []string{"Coins"})
+	}
+	for game.Day = 2; game.Day < 40; game.Day++ {
+		is.NoErr(p.Write("a"))
+	}
+	is.Equal(heard, 1)
+
+	backups, err := old.Backups("a")
+	is.NoErr(err)
+	kept := slices.IndexFunc(backups, func(b profile.Backup) bool { return b.Kept })
+	is.True(kept >= 0)
+	is.NoErr(old.Restore("a", backups[kept].ID))
+	got, err := old.Peek("a")
+	is.NoErr(err)
+	is.Equal(got, before{1, 7500})
 }
 
 func TestASaveOfAnotherTypeIsCorrupt(t *testing.T) {
