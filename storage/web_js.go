@@ -3,6 +3,7 @@
 package storage
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -25,37 +26,69 @@ func InDirectory(string) *Storage { return unavailable(errNoFolders) }
 func (s *Storage) Directory() (dir string, ok bool) { return "", false }
 
 func onPlatform(namespace, application string) *Storage {
-	return On(web{prefix: namespace + ":" + application + ":"})
+	return On(web{load(namespace + ":" + application + ":")})
 }
 
-// web is the Backend on localStorage.
-type web struct{ prefix string }
+// web is the Backend on localStorage. A browser may take a minute to write that
+// to disk, and gives it little room, so a journal in IndexedDB stands behind it.
+type web struct{ *journal }
 
-// webWriter orders this page's goroutines. Nothing can order tabs.
-var webWriter sync.Mutex
+var (
+	// webWriter orders this page's goroutines. Nothing can order tabs.
+	webWriter sync.Mutex
+	// The value that its holder set last, since the next is often a copy of it.
+	lastValue []byte
+	lastText  *text
+)
 
-func (web) Lock() (func(), error) {
+// Lock makes all the changes until unlock one batch.
+func (w web) Lock() (func(), error) {
 	webWriter.Lock()
-	return webWriter.Unlock, nil
+	return func() {
+		defer webWriter.Unlock()
+		lastValue, lastText = nil, nil
+		mu.Lock()
+		defer mu.Unlock()
+		w.send()
+	}, nil
+}
+
+func textOf(value []byte) *text {
+	if lastText == nil || !bytes.Equal(value, lastValue) {
+		lastValue, lastText = value, newText(browser.String(value))
+	}
+	return lastText
 }
 
 func (w web) Get(key string, _ int) ([]byte, bool, error) {
-	return getItem(w.prefix + key)
+	mu.Lock()
+	defer mu.Unlock()
+	return valueOf(w.get(key))
 }
 
 func (w web) Set(key string, value []byte) error {
-	_, err := callStorage("setItem", w.prefix+key, browser.String(value))
-	return err
+	askToPersist()
+	mu.Lock()
+	defer mu.Unlock()
+	return w.set(key, textOf(value))
 }
 
 func (w web) Remove(key string) error {
-	_, err := callStorage("removeItem", w.prefix+key)
-	return err
+	mu.Lock()
+	defer mu.Unlock()
+	return w.set(key, nil)
 }
 
-func (w web) Keys() ([]string, error) { return keysUnder(w.prefix) }
+func (w web) Keys() ([]string, error) {
+	mu.Lock()
+	defer mu.Unlock()
+	keys, err := keysUnder(w.prefix)
+	return append(keys, w.keysWithoutStubs()...), err
+}
 
-func (web) Features() host.Features { return host.Features{Scarce: true, Foreign: foreign} }
+func (w web) Features() host.Features {
+	return host.Features{Scarce: true, Foreign: foreign, Copies: w.copies, Watch: w.watch}
+}
 
 func foreign(prefix string) (map[string][]byte, error) {
 	keys, err := keysUnder(prefix)
@@ -64,7 +97,7 @@ func foreign(prefix string) (map[string][]byte, error) {
 	}
 	values := map[string][]byte{}
 	for _, key := range keys {
-		value, found, err := getItem(prefix + key)
+		value, found, err := valueOf(getItem(prefix + key))
 		if err != nil {
 			return nil, fail("load", prefix+key, ErrRead, err)
 		}
@@ -75,13 +108,18 @@ func foreign(prefix string) (map[string][]byte, error) {
 	return values, nil
 }
 
-func getItem(key string) ([]byte, bool, error) {
+// getItem returns a string or null.
+func getItem(key string) (js.Value, error) {
 	item, err := callStorage("getItem", key)
-	switch {
-	case err != nil || item.IsNull():
+	if err == nil && !item.IsNull() && !browser.Is(item, js.TypeString) {
+		err = errors.New("getItem gave neither a string nor null")
+	}
+	return item, err
+}
+
+func valueOf(item js.Value, err error) ([]byte, bool, error) {
+	if err != nil || item.IsNull() {
 		return nil, false, err
-	case !browser.Is(item, js.TypeString):
-		return nil, false, errors.New("getItem gave neither a string nor null")
 	}
 	value, err := browser.Bytes(item)
 	return value, err == nil, err
@@ -100,15 +138,13 @@ func keysUnder(prefix string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	// One string crosses into Go much faster than many.
-	joined, err := browser.Bytes(all.Call("join", "\x00"))
 	var keys []string
-	for key := range strings.SplitSeq(string(joined), "\x00") {
+	for _, key := range stringsOf(all) {
 		if rest, ok := strings.CutPrefix(key, prefix); ok {
 			keys = append(keys, rest)
 		}
 	}
-	return keys, err
+	return keys, nil
 }
 
 func callStorage(name string, args ...any) (js.Value, error) {
@@ -117,6 +153,11 @@ func callStorage(name string, args ...any) (js.Value, error) {
 		return js.Undefined(), err
 	}
 	result, err := browser.Method(store, name, args...)
+	return result, classify(err)
+}
+
+// classify gives an exception from either store its kind.
+func classify(err error) error {
 	if thrown, ok := errors.AsType[browser.Thrown](err); ok {
 		switch name, _ := browser.Get(thrown.Value, "name"); {
 		case name.Equal(quotaExceeded):
@@ -125,7 +166,7 @@ func callStorage(name string, args ...any) (js.Value, error) {
 			err = fmt.Errorf("%w: %w", ErrUnavailable, err)
 		}
 	}
-	return result, err
+	return err
 }
 
 var quotaExceeded, securityError = js.ValueOf("QuotaExceededError"), js.ValueOf("SecurityError")

@@ -62,3 +62,21 @@ func Is(v js.Value, t js.Type) bool {
 	defer func() { _ = recover() }()
 	return v.Type() == t
 }
+
+// Global follows a path of properties from the global object. It is undefined
+// if any of them is missing or throws.
+func Global(path ...string) js.Value {
+	v := js.Global()
+	for _, property := range path {
+		v, _ = Get(v, property)
+	}
+	return v
+}
+
+// Text returns the JavaScript string v, or "" if v is not one.
+func Text(v js.Value) string {
+	if !Is(v, js.TypeString) {
+		return ""
+	}
+	return v.String()
+}

@@ -27,6 +27,11 @@ type Features struct {
 	// Copies returns a roomy place for history, apart from the store, or nil
 	// while there is none.
 	Copies func() Values
+	// Watch is for a store that goes on working after a call has returned. tell
+	// hears what happens to the keys that owns accepts, and their values may then
+	// outgrow the store's quota. tell is called with no lock held, and may be
+	// called before Watch returns.
+	Watch func(owns func(key string) bool, tell func(Event)) Watch
 }
 
 // FeaturesOf returns a backend's features. One of the game's own is taken to be

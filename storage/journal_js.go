@@ -1,0 +1,195 @@
+//go:build js && wasm
+
+package storage
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"syscall/js"
+
+	"github.com/savekit/savekit/internal/browser"
+	"github.com/savekit/savekit/internal/host"
+)
+
+// A journal is what one store keeps in IndexedDB: the last change to each key,
+// in case localStorage loses it; the values that localStorage has no room for;
+// and the history. All of it is in memory too, because reads cannot wait.
+type journal struct {
+	prefix   string
+	records  map[string][]*record // By key, newest first.
+	replaced map[string]js.Value  // Values that this tab overwrote before it knew their records.
+	watches  []*watch
+	marker
+	reader
+	writer
+}
+
+// journals has one journal for each prefix.
+var journals = map[string]*journal{}
+
+func journalOf(prefix string) *journal {
+	j := journals[prefix]
+	if j == nil {
+		j = &journal{prefix: prefix, records: map[string][]*record{}, replaced: map[string]js.Value{}}
+		j.arriving, j.failed = map[string]bool{}, map[string]error{}
+		journals[prefix] = j
+		if len(journals) == 1 {
+			listenToPage()
+			askBrowser("persisted")
+		}
+		j.refresh()
+	}
+	return j
+}
+
+// stub stands in localStorage for a value that is in IndexedDB alone. A savekit
+// that knows nothing of that takes it for a save of a later format, and so
+// never overwrites it.
+var stub = js.ValueOf(`{"savekit":1000,"in":"IndexedDB"}`)
+
+// lostValue is what a stub reads as once IndexedDB has been emptied. It is no
+// save, so the slot counts as damaged and not as empty.
+var lostValue = js.ValueOf("This save was in IndexedDB, which the browser has emptied.")
+
+// get returns a key's value as a string, or null.
+func (j *journal) get(key string) (js.Value, error) {
+	item, err := getItem(j.prefix + key)
+	if err != nil {
+		return item, err
+	}
+	if item.IsNull() {
+		j.checkMarker()
+	}
+	switch r := j.holder(key, item); {
+	case j.arriving[key]:
+		return item, host.ErrArriving
+	case r != nil && r.text != nil:
+		return r.text.value, nil
+	case !item.Equal(stub):
+		return item, nil
+	case j.reading > 0:
+		return item, host.ErrArriving
+	case !j.loaded:
+		return item, fmt.Errorf("the save is in IndexedDB, which cannot be read: %w", j.unreadable)
+	}
+	return lostValue, nil
+}
+
+// holder returns the record that accounts for what localStorage holds, if any.
+func (j *journal) holder(key string, item js.Value) *record {
+	for _, r := range j.records[key] {
+		if r.live() && (r.text == nil && item.IsNull() ||
+			r.text != nil && (item.Equal(r.text.value) || item.Equal(stub) || r.over != "" && r.over == fingerprint(item))) {
+			return r
+		}
+	}
+	return nil
+}
+
+// keysWithoutStubs returns the keys that localStorage has no trace of.
+func (j *journal) keysWithoutStubs() (keys []string) {
+	j.checkMarker()
+	for key, records := range j.records {
+		if slices.ContainsFunc(records, (*record).spilled) {
+			item, _ := getItem(j.prefix + key)
+			if r := j.holder(key, item); item.IsNull() && r != nil && r.spilled() {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
+}
+
+// set changes a key in localStorage and notes that for the next batch. A nil
+// text removes the key. A value that does not fit goes to the batch alone, if
+// there is a watcher to hear of a late failure.
+func (j *journal) set(key string, t *text) error {
+	j.checkMarker()
+	old, _ := getItem(j.prefix + key)
+	r := &record{key: key, text: t}
+	err := j.putItem(key, t)
+	spill := errors.Is(err, ErrQuota) && j.loaded && j.watched(key)
+	if err != nil && !spill {
+		return err
+	}
+	if spill || t == nil && old.IsNull() {
+		r.over = fingerprint(old)
+	}
+	if j.holder(key, old) == nil {
+		j.replaced[key] = old
+	}
+	j.dropKey(key)
+	r.stamp, r.marked = j.advanceMarker()
+	j.add(r)
+	delete(j.failed, key)
+	if spill {
+		return j.full // It is tried all the same, or no write could ever end that.
+	}
+	return nil
+}
+
+func (j *journal) putItem(key string, t *text) (err error) {
+	if t == nil {
+		_, err = callStorage("removeItem", j.prefix+key)
+	} else {
+		_, err = callStorage("setItem", j.prefix+key, t.value)
+	}
+	return err
+}
+
+// putStub is for a value that IndexedDB has committed. Where even the stub finds
+// no room, the record's fingerprint is enough to find the value.
+func (j *journal) putStub(key string) { _, _ = callStorage("setItem", j.prefix+key, stub) }
+
+// inLocalStorage reports whether a record's key is one of the store's. The
+// others have a colon, which no key of a store may.
+func inLocalStorage(key string) bool { return !strings.Contains(key, ":") }
+
+func (j *journal) remember(r *record) {
+	var newer, older []*record
+	for _, other := range j.records[r.key] {
+		if other.stamp > r.stamp || other.stamp == r.stamp && other.id > r.id {
+			newer = append(newer, other)
+		} else {
+			older = append(older, other)
+		}
+	}
+	j.records[r.key] = append(append(newer, r), older...)
+	if r.text != nil {
+		r.text.records = append(r.text.records, r)
+	}
+	j.lastStamp = max(j.lastStamp, r.stamp)
+}
+
+func (j *journal) forget(r *record) {
+	if j.records[r.key] = without(j.records[r.key], r); len(j.records[r.key]) == 0 {
+		delete(j.records, r.key)
+	}
+	if r.text != nil {
+		r.text.records = without(r.text.records, r)
+	}
+}
+
+func (j *journal) knows(r *record) bool { return slices.Contains(j.records[r.key], r) }
+
+// all returns every record, in a list that is the caller's own.
+func (j *journal) all() (all []*record) {
+	for _, records := range j.records {
+		all = append(all, records...)
+	}
+	return all
+}
+
+// without leaves list as it is, since a caller may be ranging over it.
+func without[T comparable](list []T, item T) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(other T) bool { return other == item })
+}
+
+// stringsOf returns the items of a JavaScript array. One string crosses into Go
+// much faster than many.
+func stringsOf(array js.Value) []string {
+	joined, _ := browser.Bytes(array.Call("join", "\x00"))
+	return strings.Split(string(joined), "\x00")
+}

@@ -1,0 +1,79 @@
+//go:build js && wasm
+
+package storage
+
+import (
+	"maps"
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/savekit/savekit/internal/host"
+)
+
+const (
+	// loadPatience is how long a game's start waits for a database that is silent.
+	loadPatience = 2 * time.Second
+	// strangersLength is how many characters of other pages' stores are loaded on
+	// the chance that this one wants them. A portal's games share an origin.
+	strangersLength = 2 << 20
+)
+
+func init() { host.Preload = preload }
+
+// load returns a store's journal, which it has read if it could wait for that.
+func load(prefix string) *journal {
+	mu.Lock()
+	defer mu.Unlock()
+	j := journalOf(prefix)
+	db.await(loadPatience, func() bool { return j.loaded || j.reading == 0 })
+	return j
+}
+
+func preload() {
+	mu.Lock()
+	defer mu.Unlock()
+	listed := false
+	db.transact(func(tx *transaction) {
+		tx.listKeys("", func(ids []string) {
+			for _, prefix := range likelyStores(ids) {
+				journalOf(prefix)
+			}
+		})
+	}, func(error) { listed = true })
+	db.await(loadPatience, func() bool {
+		for _, j := range journals {
+			if !j.loaded && j.reading > 0 {
+				return false
+			}
+		}
+		return listed
+	})
+}
+
+// likelyStores picks the stores that a page at this path has written, and the
+// smallest of the others.
+func likelyStores(ids []string) (likely []string) {
+	lengths, ours, counted := map[string]int{}, map[string]bool{}, map[string]bool{}
+	for _, id := range ids {
+		if prefix, r := parseRecord(id); r != nil {
+			ours[prefix] = ours[prefix] || r.page == thisPage
+			if r.text != nil && !counted[r.text.id] {
+				counted[r.text.id] = true
+				lengths[prefix] += r.text.length
+			}
+		}
+	}
+	prefixes := slices.Collect(maps.Keys(ours))
+	sort.SliceStable(prefixes, func(a, b int) bool { return lengths[prefixes[a]] < lengths[prefixes[b]] })
+	room := strangersLength
+	for _, prefix := range prefixes {
+		if !ours[prefix] {
+			room -= lengths[prefix]
+		}
+		if ours[prefix] || room >= 0 {
+			likely = append(likely, prefix)
+		}
+	}
+	return likely
+}

@@ -1,0 +1,203 @@
+//go:build js && wasm
+
+package storage
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+	"syscall/js"
+	"time"
+
+	"github.com/savekit/savekit/internal/browser"
+	"github.com/savekit/savekit/internal/host"
+)
+
+// reader is the part of a journal that learns what the database holds.
+type reader struct {
+	loaded     bool            // It has been read at least once.
+	readOn     js.Value        // The connection that it was last read on.
+	unreadable error           // Why the last reading failed.
+	reading    int             // Readings under way, or due after this one.
+	arriving   map[string]bool // Keys that another tab has spilled since the last reading.
+}
+
+// refresh reads the store's records, and the texts that are not in memory yet.
+func (j *journal) refresh() {
+	if j.reading = min(j.reading+1, 2); j.reading == 2 {
+		return
+	}
+	j.checkMarker()
+	var ids []string
+	var fresh []*record
+	var requests map[*text]js.Value
+	db.transact(func(tx *transaction) {
+		j.readOn = db.connection
+		tx.listKeys(j.prefix+" ", func(keys []string) {
+			ids, fresh, requests = keys, j.unknown(keys), map[*text]js.Value{}
+			for _, r := range fresh {
+				if t := r.text; t != nil && t.value.IsUndefined() && requests[t].IsUndefined() {
+					tx.carries(t.length)
+					requests[t] = tx.request("getAll", startingWith(t.chunks(j.prefix)))
+				}
+			}
+		})
+	}, func(err error) {
+		again := j.reading == 2
+		if j.reading, j.unreadable = 0, err; !again {
+			clear(j.arriving)
+		}
+		if err == nil {
+			for t, request := range requests {
+				t.read(request)
+			}
+			j.merge(ids, fresh)
+			j.send()
+		}
+		if again {
+			j.refresh()
+		}
+	})
+}
+
+// unknown returns the records among ids that the journal lacks.
+func (j *journal) unknown(ids []string) (fresh []*record) {
+	known, texts := map[string]bool{}, map[string]*text{}
+	for _, r := range j.all() {
+		if known[r.id] = true; r.text != nil {
+			texts[r.text.id] = r.text
+		}
+	}
+	for _, id := range ids {
+		_, r := parseRecord(id)
+		if chunk, isChunk := strings.CutPrefix(id, j.prefix+" ~"); isChunk {
+			// Chunks sort last. A text is left over when two tabs each remove one of its records.
+			if name, _, _ := strings.Cut(chunk, "/"); texts[name] == nil {
+				texts[name] = &text{id: name}
+				j.drop(&record{id: id, text: texts[name]})
+			}
+		} else if r != nil && !known[id] {
+			if r.text != nil {
+				if texts[r.text.id] == nil {
+					texts[r.text.id] = r.text
+				}
+				r.text = texts[r.text.id]
+			}
+			fresh = append(fresh, r)
+		}
+	}
+	return fresh
+}
+
+// uncollected counts the characters that have been read since Go last collected
+// its garbage. Only that lets go of a JavaScript string, and a tab that does
+// nothing but follow another makes too little garbage to start it.
+var uncollected int
+
+// read leaves the value undefined if a chunk is missing.
+func (t *text) read(request js.Value) {
+	if value := request.Get("result").Call("join", ""); boxed.Invoke(value).Length() == t.length {
+		t.value = value
+	}
+	if uncollected += t.length; uncollected > 32<<20 {
+		uncollected = 0
+		go runtime.GC()
+	}
+}
+
+// merge brings the journal in line with the database, which has the given ids.
+func (j *journal) merge(ids []string, fresh []*record) {
+	j.checkMarker()
+	before := j.all()
+	for _, r := range fresh {
+		j.remember(r)
+		old, wasReplaced := j.replaced[r.key]
+		if r.text != nil && (r.text.value.IsUndefined() || wasReplaced && old.Equal(r.text.value)) {
+			j.drop(r)
+		}
+	}
+	for _, r := range before {
+		if _, found := slices.BinarySearch(ids, r.id); r.stored && !found {
+			j.vanished(r)
+		}
+	}
+	if !j.loaded && (j.cleared || j.baseline == 0 && j.records[settledKey] != nil) {
+		j.reset(fresh)
+	} else if !j.loaded {
+		j.replay(fresh)
+	}
+	j.loaded = true
+	j.checkMarker()
+	for _, r := range fresh {
+		if r.over == "" {
+			continue // The browser itself tells of a change to localStorage.
+		}
+		if item, err := getItem(j.prefix + r.key); err == nil && j.holder(r.key, item) == r {
+			if r.spilled() {
+				j.putStub(r.key)
+			}
+			j.tell(host.Event{Kind: host.Changed, Key: r.key})
+		}
+	}
+	j.tellLosers(false)
+}
+
+// vanished forgets a record that another tab has removed. If nothing replaced a
+// spilled value, the database has been emptied, and the value is stored again.
+func (j *journal) vanished(r *record) {
+	j.forget(r)
+	if r.spilled() && r.live() && j.records[r.key] == nil {
+		j.add(&record{key: r.key, stamp: r.stamp, marked: r.marked, over: r.over, text: r.text})
+	}
+}
+
+// replay makes the changes that localStorage has lost. Where it has lost none,
+// it is right even if it differs: something else has changed it.
+func (j *journal) replay(records []*record) {
+	for _, r := range records {
+		if !inLocalStorage(r.key) || !r.live() || j.records[r.key][0] != r {
+			continue
+		}
+		item, err := getItem(j.prefix + r.key)
+		holder := j.holder(r.key, item)
+		if err == nil && holder != r && r.marked && r.stamp > j.baseline {
+			if r.spilled() || j.putItem(r.key, r.text) != nil {
+				j.putStub(r.key)
+			}
+			_, marked := j.advanceMarker()
+			if holder == nil && !item.IsNull() && !item.Equal(stub) {
+				j.add(&record{key: r.key, marked: marked, text: newText(item)})
+			}
+			j.tell(host.Event{Kind: host.Changed, Key: r.key})
+		} else if r.text == nil && now()-r.stamp > (24*time.Hour).Milliseconds() {
+			j.dropKey(r.key) // The removal has long been on disk.
+		}
+	}
+}
+
+// tellLosers hands the watchers each value that was stored and is not its key's.
+// Its record stays until the key is next written. Except at the start, a key
+// that has no holder is passed over: a newer record is usually on its way.
+func (j *journal) tellLosers(atStart bool) {
+	for key, records := range j.records {
+		if !inLocalStorage(key) || !j.watched(key) || len(records) == 1 && !atStart {
+			continue
+		}
+		item, err := getItem(j.prefix + key)
+		holder := j.holder(key, item)
+		if err != nil || holder == nil && !atStart {
+			continue
+		}
+		for _, r := range records {
+			if r != holder && r.stored && r.live() && !r.told && r.text != nil && (holder == nil || holder.text == nil || !holder.text.value.Equal(r.text.value)) {
+				r.told = true
+				kind := host.Lost
+				if r.stamp == 0 {
+					kind = host.Outdated
+				}
+				value, _ := browser.Bytes(r.text.value)
+				j.tell(host.Event{Kind: kind, Key: key, Value: value})
+			}
+		}
+	}
+}
