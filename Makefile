@@ -1,5 +1,5 @@
 # See "Working on savekit" in docs/architecture.md.
-.PHONY: demo twin wasm test test-native test-wasm test-e2e test-package test-windows test-firefox fuzz lint cross bench package clean
+.PHONY: demo twin wasm test test-native test-wasm test-e2e test-package test-windows test-firefox test-webkit test-programs fuzz lint cross bench package clean
 
 WASM := GOOS=js GOARCH=wasm
 NODE_TEST := node --test --test-concurrency=1 --test-reporter=spec
@@ -31,7 +31,7 @@ test-wasm: .bin/wasmbrowsertest
 	scripts/chrome
 	$(WASM) go test -timeout 5m -exec '"$(CURDIR)/scripts/in-chrome"' ./storage/... ./slot/... ./profile/... ./internal/format/...
 
-test-e2e: wasm $(MODULES)
+test-e2e: test-programs
 	$(NODE_TEST) e2e/*.test.js
 
 test-package: package $(MODULES)
@@ -40,8 +40,20 @@ test-package: package $(MODULES)
 test-windows:
 	scripts/wine/test ./...
 
-test-firefox: wasm $(MODULES)
+test-firefox: test-programs
 	TEST_BROWSER=firefox $(NODE_TEST) e2e/*.test.js
+
+test-webkit: test-programs
+	scripts/webkit driver
+	scripts/need XAUTH xauth xauth
+	TEST_BROWSER=webkit "$$(scripts/need XVFB_RUN xvfb-run xvfb)" -a $(NODE_TEST) e2e/api.test.js e2e/database.test.js e2e/tabs.test.js e2e/webkit/*.test.js
+
+# What the page tests load.
+test-programs: wasm $(MODULES) .bin/first-release/savekit.wasm
+	$(WASM) go build -o .bin/game.wasm ./e2e/game
+
+.bin/first-release/savekit.wasm:
+	scripts/first-release $(@D)
 
 fuzz:
 	go test ./internal/format -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME)

@@ -8,6 +8,7 @@ import puppeteer from 'puppeteer-core';
 
 export const root = resolve(import.meta.dirname, '..');
 export const inFirefox = process.env.TEST_BROWSER === 'firefox';
+export const inWebKit = process.env.TEST_BROWSER === 'webkit';
 
 /** @param {import('puppeteer-core').LaunchOptions} [options] */
 export function launch(options) {

@@ -4,10 +4,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { launch, root, serve } from './harness.js';
+import { inWebKit, launch, root, serve } from './harness.js';
+import { launchWebKit } from './webkit.js';
 
 export const shared = {};
-before(async () => Object.assign(shared, { browser: await launch(), server: await serve(root) }));
+before(async () => Object.assign(shared, { browser: await (inWebKit ? launchWebKit : launch)(), server: await serve(root) }));
 after(async () => {
   await shared.browser?.close();
   shared.server?.close();
@@ -39,7 +40,7 @@ export function pageTest(name, run) {
 }
 
 /** Gives a page or frame `kit`, which is savekit.js, and `game()`, which starts a game. */
-export async function loadKit(page, { init = true } = {}) {
+export async function loadKit(page, { init = true, from = '/web' } = {}) {
   await page.evaluate(
     async (url, init) => {
       globalThis.kit = await import(url);
@@ -56,12 +57,40 @@ export async function loadKit(page, { init = true } = {}) {
         g.save = (level, slot, write = kit.writeSave) => ((g.state = { ...g.state, level }), write(g.p, slot));
         return g;
       };
+      // Text that hardly compresses.
+      globalThis.noise = (size) => {
+        const pieces = Array.from({ length: Math.ceil(size / 40_000) }, () => btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(30_000)))));
+        return pieces.join('').slice(0, size);
+      };
       if (init && !(await kit.init()).ok) throw new Error('init failed');
     },
-    `${shared.server.url}/web/savekit.js`,
+    `${shared.server.url}${from}/savekit.js`,
     init,
   );
   return page;
+}
+
+/** Gives a page `goGame()`, which is e2e/game. */
+export async function loadGoGame(page) {
+  await page.evaluate(async () => {
+    await import('/web/wasm_exec.js?for-the-game');
+    const go = new Go();
+    go.run((await WebAssembly.instantiateStreaming(fetch('/.bin/game.wasm'), go.importObject)).instance);
+  });
+  return page;
+}
+
+/** Runs in a page: waits for the transactions so far, and returns the keys in savekit's database. */
+export function databaseKeys() {
+  return new Promise((resolve, reject) => {
+    const opening = indexedDB.open('savekit');
+    opening.onerror = () => reject(opening.error);
+    opening.onsuccess = () => {
+      const listing = opening.result.transaction('records', 'readwrite').objectStore('records').getAllKeys();
+      listing.onsuccess = () => resolve(listing.result);
+      opening.result.close();
+    };
+  });
 }
 
 /** Runs in a page: leaves no room in the origin. */
