@@ -27,14 +27,14 @@ export function launch(options) {
 const types = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.wasm': 'application/wasm', '.svg': 'image/svg+xml' };
 
 /**
- * Serves a folder, and an empty page at /blank.
+ * Serves a folder, and an empty page at /blank and below.
  * @param {string} folder
  * @param {Record<string, string>} [headers]
  */
 export async function serve(folder, headers = {}) {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url ?? '/', 'http://localhost').pathname.replace(/\/$/, '/index.html');
-    const blank = path === '/blank' || path === '/favicon.ico';
+    const blank = path.startsWith('/blank') || path === '/favicon.ico';
     const body = blank ? '<!doctype html><title>blank</title>' : await readFile(join(folder, path)).catch(() => undefined);
     // A sandboxed frame has no origin, so it fetches modules as a stranger.
     const own = { 'Content-Type': types[extname(path)] ?? 'text/html', 'Access-Control-Allow-Origin': '*' };

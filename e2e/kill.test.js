@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
-import { launch } from './harness.js';
+import { inFirefox, launch } from './harness.js';
 import { databaseKeys, loadGoGame, loadKit, scratchFolder, shared } from './pages.js';
 
 /** Returns `visit(run)`, which starts the browser and kills it half a second after `run(page)`, or closes it. */
@@ -50,25 +50,27 @@ const games = {
 };
 
 for (const [language, start] of Object.entries(games)) {
-  for (const size of [1000, 1_000_000, 20_000_000]) {
-    test(`a kill undoes no write or deletion of ${size} bytes from ${language}`, async (t) => {
-      const visit = lastingProfile(t);
+  test(`a kill undoes no write or deletion of 20 MB, 1 MB or 1 KB from ${language}`, async (t) => {
+    const visit = lastingProfile(t);
+    const sizes = [20_000_000, 1_000_000, 1000];
+    await visit(async (page) => {
+      const act = await start(page);
+      for (const size of sizes) assert.equal(await act('write', `doomed-${size}`, 0, size), 'ok');
+    }, { kill: false });
+
+    let last;
+    for (const size of [...sizes, undefined]) {
       await visit(async (page) => {
         const act = await start(page);
-        assert.deepEqual([await act('write', 'doomed', 1, size), await act('write', 'auto', 1, 1000)], ['ok', 'ok']);
-      }, { kill: false });
-      await visit(async (page) => assert.equal(await (await start(page))('write', 'auto', 2, size), 'ok'));
-      await visit(async (page) => {
-        const act = await start(page);
-        assert.deepEqual([await act('read', 'auto'), await act('delete', 'doomed')], [[2, size], 'ok']);
+        if (last) {
+          assert.deepEqual(await act('read', 'auto'), [last, last]);
+          assert.match(await act('read', `doomed-${last}`), /not_found|nothing is saved/);
+        }
+        if (size) assert.deepEqual([await act('write', 'auto', size, size), await act('delete', `doomed-${size}`)], ['ok', 'ok']);
+        last = size;
       });
-      await visit(async (page) => {
-        const act = await start(page);
-        assert.deepEqual(await act('read', 'auto'), [2, size]);
-        assert.match(await act('read', 'doomed'), /not_found|nothing is saved/);
-      }, { kill: false });
-    });
-  }
+    }
+  });
 }
 
 test("case: a new player's saves and settings outlast two kills, and leave no kept copies", async (t) => {
@@ -90,5 +92,25 @@ test("case: a new player's saves and settings outlast two kills, and leave no ke
       }, run);
       assert.deepEqual(found, [false, 11 * run, 0, [], ...settings]);
     });
+  }
+});
+
+test('a save that the database has no room for is told, and leaves the one before', async (t) => {
+  const browser = await launch({ userDataDir: scratchFolder(t), extraPrefsFirefox: { 'dom.quotaManager.temporaryStorage.fixedLimit': 8000 } });
+  try {
+    const page = await browser.newPage();
+    await page.goto(`${shared.server.url}/blank`);
+    if (!inFirefox) await (await page.createCDPSession()).send('Storage.overrideQuotaForOrigin', { origin: shared.server.url, quotaSize: 8e6 });
+    const results = await (await loadKit(page)).evaluate(async () => {
+      const g = game();
+      g.save(1);
+      g.state = { noise: noise(15e6) };
+      return [g.save(2).ok, (await kit.whenStored(g.p)).reason, g.heard, kit.peekSave(g.p).data];
+    });
+    assert.deepEqual(results, [true, 'quota', [['default', 'quota']], { level: 1 }]);
+    await page.reload();
+    assert.deepEqual(await (await loadKit(page)).evaluate(() => kit.peekSave(game().p).data), { level: 1 });
+  } finally {
+    await browser.close();
   }
 });

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
+import { setTimeout as delay } from 'node:timers/promises';
 import { inWebKit, launch, root, serve } from './harness.js';
 import { launchWebKit } from './webkit.js';
 
@@ -116,4 +117,12 @@ export async function sandboxedFrame(page, path) {
     await new Promise((resolve) => (frame.onload = resolve));
   }, path);
   return (await page.waitForSelector('iframe')).contentFrame();
+}
+
+/** Waits until a function that runs in a page returns something truthy. It polls from outside, since a hidden page's timers are slow. */
+export async function until(page, test, ...args) {
+  const run = `(${test})(...${JSON.stringify(args)})`;
+  for (const deadline = Date.now() + 60_000; !(await page.evaluate((run) => (0, eval)(run), run)); await delay(20)) {
+    assert.ok(Date.now() < deadline, `gave up waiting for ${run}`);
+  }
 }

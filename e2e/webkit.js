@@ -99,6 +99,5 @@ function pageOn(send) {
     reload: () => send('/refresh', {}).then(() => evaluate(collectErrors)),
     addScriptTag: ({ url }) => evaluate((url) => import(url).then(() => {}), url),
     close: () => send('/window', undefined, 'DELETE'),
-    waitForFunction: (fn, _, ...args) => until(fn, () => evaluate(fn, ...args)),
   };
 }

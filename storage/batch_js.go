@@ -69,8 +69,7 @@ func (j *journal) dropKey(key string) {
 // is stored even if the page then closes or hangs, or the program exits.
 func (j *journal) send() {
 	b := j.next
-	if b == nil || slices.Contains(j.pending, b) ||
-		len(j.pending) >= maxPending && browser.Text(browser.Global("document", "visibilityState")) != "hidden" {
+	if b == nil || slices.Contains(j.pending, b) || len(j.pending) >= maxPending && !hidden() {
 		return
 	}
 	j.pending = append(j.pending, b)

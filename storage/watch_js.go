@@ -118,10 +118,15 @@ func listenToPage() {
 	// A game may clear both localStorage and sessionStorage, and then reload.
 	listen(js.Global(), "pagehide", func(j *journal, _ js.Value) { j.checkMarker() })
 	listen(js.Global(), "visibilitychange", func(j *journal, _ js.Value) {
-		j.send()
-		j.refresh() // A page in the back-forward cache gets no messages.
+		if hidden() {
+			j.send()
+		} else {
+			j.refresh() // A page in the back-forward cache gets no messages.
+		}
 	})
 }
+
+func hidden() bool { return browser.Text(browser.Global("document", "visibilityState")) == "hidden" }
 
 func (j *journal) itemChanged(event js.Value) {
 	if !event.Get("storageArea").Equal(browser.Global("localStorage")) {
