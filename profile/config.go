@@ -13,7 +13,7 @@ import (
 
 // Config describes a game whose saved state is a T.
 //
-// The callbacks run under no lock and, OnError aside, on the caller's
+// The callbacks run under no lock and, OnError and OnChange aside, on the caller's
 // goroutine. A panic in one becomes an error.
 type Config[T any] struct {
 	// Key names the game, by the rule of [storage.CheckKey]. No two keys
@@ -56,6 +56,10 @@ type Config[T any] struct {
 	// failed, a kept copy or backup that was lost, and the first write that a
 	// guard refuses. It may be called on any goroutine. The default logs them.
 	OnError func(slot string, err error)
+	// OnChange hears that another tab has written or deleted a slot, or that a
+	// save has arrived late from IndexedDB. It is called only in a browser, on a
+	// goroutine of its own, until Close.
+	OnChange func(slot string)
 	// NoBackups turns off all copies and recovery, for games that forbid going
 	// back.
 	NoBackups bool
@@ -69,6 +73,8 @@ type Config[T any] struct {
 
 // New fails for a bad Config only, never for bad storage. It names every
 // field of T that JSON would lose or could not read back.
+//
+// In a browser it waits for IndexedDB, as [storage.New] does.
 func New[T any](c Config[T]) (*Profile[T], error) {
 	if c.State != nil && c.Serialize == nil && c.Deserialize == nil {
 		c.Serialize = func() (T, error) { return *c.State, nil }
@@ -87,6 +93,9 @@ func New[T any](c Config[T]) (*Profile[T], error) {
 	}
 	if c.OnError != nil {
 		config.OnError = func(slot string, err error) error { c.OnError(slot, err); return nil }
+	}
+	if c.OnChange != nil {
+		config.OnChange = func(slot string) error { c.OnChange(slot); return nil }
 	}
 	if c.Summary != nil {
 		config.Summary = func() (map[string]string, error) { return maps.Clone(c.Summary()), nil }

@@ -26,8 +26,9 @@ type writer struct {
 type batch struct{ adds, removes []*record }
 
 const (
-	maxPending = 16   // Beyond this many batches, changes gather in the next one.
-	maxBatch   = 4096 // Beyond this many records, a batch that cannot be sent sheds its removals.
+	maxPending = 16      // Beyond this many batches, changes gather in the next one.
+	maxRescued = 1 << 20 // The length of the largest copy that may fall back to localStorage.
+	maxBatch   = 4096    // Beyond this many records, a batch that cannot be sent sheds its removals.
 )
 
 func (j *journal) nextBatch() *batch {
@@ -148,12 +149,14 @@ func (j *journal) aborted(b *batch, cause error) {
 	for _, r := range b.adds {
 		if r.spilled() {
 			j.full = cause
-			if r.live() && j.knows(r) {
+			if item, _ := getItem(j.prefix + r.key); j.holder(r.key, item) == r {
 				j.failed[r.key] = cause
 				j.tell(host.Event{Kind: host.Failed, Key: r.key, Err: cause})
+			} else if r.live() && j.knows(r) { // Another tab has written the key since.
+				j.tellLost(r)
 			}
-		} else if key, isCopy := strings.CutPrefix(r.key, copyPrefix); isCopy && r.live() && len(r.text.records) == 1 {
-			_ = j.putItem(key, r.text) // It may be the only one, as when it has just been moved from there.
+		} else if key, isCopy := strings.CutPrefix(r.key, copyPrefix); isCopy && r.live() && r.text.length <= maxRescued && !slices.ContainsFunc(r.text.records, (*record).spilled) {
+			_ = j.putItem(key, r.text) // That is where history lives when IndexedDB does not work.
 		}
 	}
 	for _, r := range b.adds {

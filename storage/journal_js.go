@@ -33,7 +33,7 @@ func journalOf(prefix string) *journal {
 	j := journals[prefix]
 	if j == nil {
 		j = &journal{prefix: prefix, records: map[string][]*record{}, replaced: map[string]js.Value{}}
-		j.arriving, j.failed = map[string]bool{}, map[string]error{}
+		j.arriving, j.changed, j.failed = map[string]bool{}, map[string]bool{}, map[string]error{}
 		journals[prefix] = j
 		if len(journals) == 1 {
 			listenToPage()

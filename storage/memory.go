@@ -20,7 +20,7 @@ type memory struct {
 	values map[string]string
 }
 
-func (*memory) Features() host.Features { return host.Features{} }
+func (*memory) Features() host.Features { return host.Features{Temporary: true} }
 
 func (m *memory) Get(key string, _ int) ([]byte, bool, error) {
 	m.mu.RLock()

@@ -25,10 +25,16 @@ func init() { host.Preload = preload }
 func load(prefix string) *journal {
 	mu.Lock()
 	defer mu.Unlock()
+	isNew := skipped != nil && !skipped[prefix] && journals[prefix] == nil
 	j := journalOf(prefix)
-	db.await(loadPatience, func() bool { return j.loaded || j.reading == 0 })
+	j.loaded = j.loaded || isNew // There is nothing to wait for.
+	j.awaitLoad()
 	return j
 }
+
+func (j *journal) awaitLoad() { db.await(loadPatience, j.ready) }
+
+func (j *journal) ready() bool { return j.loaded || j.reading == 0 }
 
 func preload() {
 	mu.Lock()
@@ -36,14 +42,12 @@ func preload() {
 	listed := false
 	db.transact(func(tx *transaction) {
 		tx.listKeys("", func(ids []string) {
-			for _, prefix := range likelyStores(ids) {
-				journalOf(prefix)
-			}
+			loadLikelyStores(ids)
 		})
 	}, func(error) { listed = true })
 	db.await(loadPatience, func() bool {
 		for _, j := range journals {
-			if !j.loaded && j.reading > 0 {
+			if !j.ready() {
 				return false
 			}
 		}
@@ -51,9 +55,12 @@ func preload() {
 	})
 }
 
-// likelyStores picks the stores that a page at this path has written, and the
+// skipped holds the stores that preload found and did not load. It is nil until then.
+var skipped map[string]bool
+
+// loadLikelyStores picks the stores that a page at this path has written, and the
 // smallest of the others.
-func likelyStores(ids []string) (likely []string) {
+func loadLikelyStores(ids []string) {
 	lengths, ours, counted := map[string]int{}, map[string]bool{}, map[string]bool{}
 	for _, id := range ids {
 		if prefix, r := parseRecord(id); r != nil {
@@ -66,14 +73,16 @@ func likelyStores(ids []string) (likely []string) {
 	}
 	prefixes := slices.Collect(maps.Keys(ours))
 	sort.SliceStable(prefixes, func(a, b int) bool { return lengths[prefixes[a]] < lengths[prefixes[b]] })
-	room := strangersLength
+	room, others := strangersLength, map[string]bool{}
 	for _, prefix := range prefixes {
 		if !ours[prefix] {
 			room -= lengths[prefix]
 		}
 		if ours[prefix] || room >= 0 {
-			likely = append(likely, prefix)
+			journalOf(prefix)
+		} else {
+			others[prefix] = true
 		}
 	}
-	return likely
+	skipped = others
 }

@@ -54,7 +54,7 @@ func fingerprint(item js.Value) string {
 	if !browser.Is(item, js.TypeString) {
 		return "none"
 	}
-	value, _ := browser.UTF8(item)
+	value, _ := browser.Bytes(item)
 	return strconv.FormatUint(uint64(crc32.ChecksumIEEE(value)), 16)
 }
 

@@ -19,6 +19,7 @@ type reader struct {
 	readOn     js.Value        // The connection that it was last read on.
 	unreadable error           // Why the last reading failed.
 	reading    int             // Readings under way, or due after this one.
+	changed    map[string]bool // Keys that another tab has changed, and the watchers have not heard of.
 	arriving   map[string]bool // Keys that another tab has spilled since the last reading.
 }
 
@@ -129,14 +130,15 @@ func (j *journal) merge(ids []string, fresh []*record) {
 	j.loaded = true
 	j.checkMarker()
 	for _, r := range fresh {
-		if r.over == "" {
-			continue // The browser itself tells of a change to localStorage.
+		if r.over == "" && !j.changed[r.key] {
+			continue // The browser has yet to tell of it, or has done so.
 		}
 		if item, err := getItem(j.prefix + r.key); err == nil && j.holder(r.key, item) == r {
 			if r.spilled() {
 				j.putStub(r.key)
 			}
-			j.tell(host.Event{Kind: host.Changed, Key: r.key})
+			j.changed[r.key] = true
+			j.tellChanged(r.key)
 		}
 	}
 	j.tellLosers(false)
@@ -190,14 +192,18 @@ func (j *journal) tellLosers(atStart bool) {
 		}
 		for _, r := range records {
 			if r != holder && r.stored && r.live() && !r.told && r.text != nil && (holder == nil || holder.text == nil || !holder.text.value.Equal(r.text.value)) {
-				r.told = true
-				kind := host.Lost
-				if r.stamp == 0 {
-					kind = host.Outdated
-				}
-				value, _ := browser.Bytes(r.text.value)
-				j.tell(host.Event{Kind: kind, Key: key, Value: value})
+				j.tellLost(r)
 			}
 		}
 	}
+}
+
+func (j *journal) tellLost(r *record) {
+	r.told = true
+	event := host.Event{Kind: host.Lost, Key: r.key}
+	if r.stamp == 0 { // Only replay makes these.
+		event.Kind = host.Outdated
+	}
+	event.Value, _ = browser.Bytes(r.text.value)
+	j.tell(event)
 }

@@ -29,10 +29,8 @@ var askToPersist = sync.OnceFunc(func() {
 	}
 })
 
-func (w *watch) Status() host.Status {
-	switch _, err := getItem(w.prefix + markerKey); {
-	case err != nil:
-		return host.Blocked
+func (*watch) Status() host.Status {
+	switch {
 	case strings.HasPrefix(vendor(), "Apple") && inCrossSiteFrame():
 		return host.Temporary // WebKit empties both stores there when it restarts.
 	case persistent.Load():

@@ -37,6 +37,10 @@ func WithNamespace(name string) Option {
 // <namespace>:<application>:* in a browser. Both names follow the rule for
 // keys.
 //
+// In a browser, the first call for an application loads what IndexedDB holds for
+// it, and gives up on that after two seconds of silence. Inside a js.FuncOf
+// callback it cannot wait, and the loading goes on in the background.
+//
 // New never fails. A store that it cannot use answers [ErrUnavailable].
 func New(application string, opts ...Option) *Storage {
 	o := options{namespace: "savekit"}

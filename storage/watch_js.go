@@ -77,6 +77,7 @@ func (w *watch) Wait(key string) (err error) {
 func (w *watch) Drain() {
 	mu.Lock()
 	defer mu.Unlock()
+	w.awaitLoad()
 	w.await(func(*record) bool { return true })
 }
 
@@ -94,12 +95,6 @@ func (j *journal) await(wanted func(*record) bool) bool {
 	}
 	db.await(commitPatience, done)
 	return done()
-}
-
-func (w *watch) Stop() {
-	mu.Lock()
-	defer mu.Unlock()
-	w.watches, w.events = without(w.watches, w), nil
 }
 
 // listen is [browser.Listen] for a function that is given each journal, with mu held.
@@ -136,10 +131,27 @@ func (j *journal) itemChanged(event js.Value) {
 		j.checkMarker()
 		j.tell(host.Event{Kind: host.Changed})
 	} else if key, ours := strings.CutPrefix(browser.Text(event.Get("key")), j.prefix); ours && j.watched(key) {
-		// A spilled value is told of when it has arrived.
-		if item, _ := getItem(j.prefix + key); !item.Equal(stub) {
-			j.tell(host.Event{Kind: host.Changed, Key: key})
+		j.changed[key] = true
+		if item, _ := getItem(j.prefix + key); !j.loaded || !item.Equal(stub) && j.holder(key, item) != nil {
+			j.tellChanged(key)
+		} else if !item.Equal(stub) {
+			// The history that goes with it should be here before the game looks. If the
+			// other tab is an older savekit, none comes.
+			browser.After(changePatience, func() {
+				mu.Lock()
+				defer mu.Unlock()
+				j.tellChanged(key)
+			})
 		}
+	}
+}
+
+const changePatience = 500 * time.Millisecond
+
+func (j *journal) tellChanged(key string) {
+	if j.changed[key] {
+		delete(j.changed, key)
+		j.tell(host.Event{Kind: host.Changed, Key: key})
 	}
 }
 

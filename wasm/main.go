@@ -79,6 +79,9 @@ var operations = map[string]operation{
 		return nil, p.Import(slot, code, p.check)
 	},
 	"adopt": adopt,
+	"status": func(p *profile, _ string, _ arguments) (fields, error) {
+		return fields{"value": string(p.Status())}, nil
+	},
 }
 
 func adopt(p *profile, slot string, args arguments) (fields, error) {
@@ -96,7 +99,7 @@ func adopt(p *profile, slot string, args arguments) (fields, error) {
 }
 
 func main() {
-	api := map[string]any{"open": publish(open)}
+	api := map[string]any{"open": publish(open), "ready": publishWaiting(ready), "stored": publishWaiting(stored)}
 	for name, operate := range operations {
 		api[name] = publish(func(args arguments) (fields, error) {
 			p, err := profileOf(args.at(0))
@@ -121,17 +124,21 @@ var nesting int
 
 // publish makes a JavaScript function that always returns a result.
 func publish(fn func(arguments) (fields, error)) js.Func {
-	return js.FuncOf(func(_ js.Value, args []js.Value) (answer any) {
+	return js.FuncOf(func(_ js.Value, args []js.Value) any {
 		nesting++
-		defer func() {
-			nesting--
-			if cause := recover(); cause != nil {
-				answer = result(nil, fmt.Errorf("%w: %v", errPanic, cause))
-			}
-		}()
+		defer func() { nesting-- }()
 		if nesting > maxNesting {
 			return result(nil, mistake(errors.New("the game's callbacks keep calling savekit, which calls them again")))
 		}
-		return result(fn(args))
+		return resultOf(func() (fields, error) { return fn(args) })
 	})
+}
+
+func resultOf(fn func() (fields, error)) (answer fields) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			answer = result(nil, fmt.Errorf("%w: %v", errPanic, cause))
+		}
+	}()
+	return result(fn())
 }

@@ -52,6 +52,9 @@ func open(args arguments) (fields, error) {
 	if !absent(p.onError) {
 		c.OnError = p.report
 	}
+	if onChange := config.get("onChange", js.TypeFunction, optional); !absent(onChange) {
+		c.OnChange = func(slot string) error { _, err := p.call(onChange, jsText(slot)); return err }
+	}
 	err := errors.Join(config.err, versionErr)
 	if err == nil {
 		p.Engine, err = engine.Open(c)

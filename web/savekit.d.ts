@@ -20,6 +20,8 @@ export interface SaveProfileConfig<T> {
    * The default logs to the console.
    */
   onError?: (slot: string, error: unknown) => void;
+  /** Hears that another tab has written or deleted a slot, or that a save has arrived late from IndexedDB. */
+  onChange?: (slot: string) => void;
   /** Turns off all copies and recovery, for games that forbid going back. */
   noBackups?: boolean;
   /** Signs saves. That deters casual cheating and is no security. */
@@ -41,7 +43,8 @@ export type LoadReason = CommonReason | 'not_found' | 'corrupt' | 'version_unsup
 
 /** An error of savekit's own. Its `cause` is the browser's exception, if there was one. */
 export interface SaveError extends Error {
-  reason: SaveReason | LoadReason;
+  /** `temporary` goes only to `onError`: the save was stored, but the browser will forget it when it closes. */
+  reason: SaveReason | LoadReason | 'temporary';
   guard?: Guard;
 }
 
@@ -92,6 +95,7 @@ export interface BackupInfo extends SlotInfo {
 /**
  * Loads savekit.wasm, by default from beside this module. It never rejects, and is safe to call twice or
  * again after a failure. Until it has succeeded, every function answers `disabled`.
+ * It also loads IndexedDB, and goes on without it after two seconds of silence.
  */
 export function init(source?: ModuleSource): Promise<{ ok: boolean; error?: unknown }>;
 
@@ -109,6 +113,18 @@ export function writeSaveDeferred<T>(profile: SaveProfile<T>, slot?: string): Sa
 
 /** Stores the deferred writes that are pending. */
 export function flushSaves<T>(profile: SaveProfile<T>): SaveResult;
+
+/**
+ * Stores what is pending, and settles once every save so far would outlast a crash. It gives the outcome of a save that
+ * did not fit in localStorage, which a write cannot wait for. It never rejects.
+ */
+export function whenStored<T>(profile: SaveProfile<T>): Promise<SaveResult>;
+
+/** `evictable`: the browser may erase the site's data. `temporary`: it will, when it closes. */
+export type StorageStatus = 'lasting' | 'evictable' | 'temporary' | 'blocked';
+
+/** How long the browser will keep the saves. It is `blocked` until `init` has succeeded. */
+export function storageStatus<T>(profile: SaveProfile<T>): StorageStatus;
 
 /** What "New game" calls: saves over any guard, and keeps a copy of what was there. */
 export function replaceSave<T>(profile: SaveProfile<T>, slot?: string): SaveResult;

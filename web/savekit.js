@@ -43,6 +43,7 @@ async function start(source = new URL('./savekit.wasm', import.meta.url)) {
   go.run(instance);
   const published = Reflect.get(globalThis, 'savekit');
   if (published === before) throw new Error('savekit: that module is not savekit.wasm');
+  await published.ready(...unopened.map(({ config }) => config.key));
   primitives = published;
   unopened.splice(0).forEach(open);
 }
@@ -110,7 +111,7 @@ function checkConfig(config) {
   for (const name of /** @type {const} */ (['serialize', 'deserialize'])) {
     need(typeof config[name] === 'function', `${name} must be a function`);
   }
-  const optional = { migrate: 'function', summary: 'function', onError: 'function', noBackups: 'boolean', secret: 'string' };
+  const optional = { migrate: 'function', summary: 'function', onError: 'function', onChange: 'function', noBackups: 'boolean', secret: 'string' };
   for (const [name, type] of Object.entries(optional)) {
     const value = Reflect.get(config, name);
     need(value === undefined || value === null || typeof value === type, `${name} must be a ${type}`);
@@ -130,6 +131,7 @@ function open(binding) {
     deserialize: (/** @type {unknown} */ data) => void finished(config.deserialize(data)),
     migrate: config.migrate && ((/** @type {unknown} */ data, /** @type {number} */ from) => finished(config.migrate?.(data, from))),
     summary: config.summary?.bind(config),
+    onChange: config.onChange?.bind(config),
     onError: (/** @type {string} */ slot, /** @type {unknown} */ error) => report(config, slot, error),
   }, ...binding.failedReads).profile;
 }
@@ -194,6 +196,10 @@ export const writeSaveThrottled = (profile, slot, minIntervalMs) => call('saveTh
 export const writeSaveDeferred = (profile, slot) => call('saveDeferred', profile, slot);
 /** @type {typeof Api.flushSaves} */
 export const flushSaves = (profile) => call('flush', profile);
+/** @type {typeof Api.whenStored} */
+export const whenStored = async (profile) => call('stored', profile);
+/** @type {typeof Api.storageStatus} */
+export const storageStatus = (profile) => call('status', profile).value ?? 'blocked';
 /** @type {typeof Api.replaceSave} */
 export const replaceSave = (profile, slot) => call('replace', profile, slot);
 /** @type {typeof Api.readSave} */

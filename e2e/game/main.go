@@ -42,6 +42,7 @@ func act(args []js.Value) any {
 			Key: "cave", Version: 1,
 			Serialize:   func() (state, error) { return now, nil },
 			Deserialize: func(s state) error { now = s; return nil },
+			OnChange:    func(slot string) { heard = append(heard, "changed: "+slot) },
 			OnError:     func(_ string, err error) { heard = append(heard, err.Error()) },
 		})
 	case "write":

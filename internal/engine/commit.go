@@ -3,9 +3,11 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/savekit/savekit/internal/guard"
 	"github.com/savekit/savekit/internal/history"
+	"github.com/savekit/savekit/internal/host"
 	"github.com/savekit/savekit/internal/report"
 	"github.com/savekit/savekit/storage"
 )
@@ -56,6 +58,8 @@ func (e *Engine) predecessor(next *snapshot) (old contents, continues bool, err 
 	}
 	if old = e.fetch(next.slot); old.unreadable && next.Replace {
 		return old, false, fmt.Errorf("no copy can be kept of what the slot holds; try again, or delete it: %w", old.err)
+	} else if errors.Is(old.err, host.ErrArriving) { // The game cannot have seen that.
+		return old, false, e.obey(next, guard.Verdict{Action: guard.Raise, Reason: guard.Conflict})
 	} else if old.unreadable {
 		return old, false, old.err
 	}
@@ -112,6 +116,14 @@ func (e *Engine) overwrite(next *snapshot) error {
 	e.queue.DropFailed(slot.Name, next.Taken)
 	e.reporter.Forget(slot.Name)
 	e.throttle.Start(slot.Name)
+	if !slices.Contains(e.written, slot.Key()) {
+		e.written = append(e.written, slot.Key())
+	}
+	// A game that chose to save in memory need not be told.
+	if !e.saved && !e.host.Temporary && e.watch.Status() == host.Temporary {
+		e.reporter.Tell(slot.Name, ErrTemporary)
+	}
+	e.saved = true
 	if _, waiting := e.shelf.OldSave(slot); waiting {
 		_ = e.shelf.MarkAdopted(slot, e.history.Put) // If this fails, the next start does it.
 	}

@@ -59,7 +59,13 @@ func (e *Engine) attempts(next *snapshot) func(pause func()) (queue.Outcome, err
 }
 
 // Flush stores what is pending.
-func (e *Engine) Flush() error { return e.queue.Flush() }
+func (e *Engine) Flush() error { return errors.Join(e.queue.Flush(), e.watch.Wait("")) }
 
-// Close is Flush, after which deferred writes are stored at once.
-func (e *Engine) Close() error { return e.queue.Close() }
+// Close is Stored, after which deferred writes are stored at once, and OnChange
+// hears nothing.
+func (e *Engine) Close() error {
+	e.closed.Store(true)
+	err := e.queue.Close()
+	e.watch.Drain()
+	return errors.Join(err, e.watch.Wait(""))
+}

@@ -41,6 +41,7 @@ type Config struct {
 	CanMigrate  bool
 	Storage     *storage.Storage
 	OnError     func(slot string, err error) error
+	OnChange    func(slot string) error
 	Log         func(error) // Hears what OnError did not.
 	NoBackups   bool
 	Secret      string
@@ -61,12 +62,16 @@ type Decoder func(data []byte, version int) (dropped []string, err error)
 type Engine struct {
 	Config
 	host    host.Features
+	watch   host.Watch
 	reached atomic.Bool // The store has been listed once.
+	closed  atomic.Bool
 
 	// These are used only inside queue.Do, except as their methods say.
 	store   *storage.Storage // Takes no lock: change it only inside locked.
 	shelf   *shelf.Shelf
 	history *history.History
+	written []string // The keys that this operation has saved to.
+	saved   bool     // Some save has been stored.
 
 	// These are safe anywhere, and never wait for a disk.
 	guards   guards
@@ -96,6 +101,7 @@ func Open(c Config) (*Engine, error) {
 		Store: e.store, Host: e.host, Shelf: e.shelf, Reporter: e.reporter, Off: c.NoBackups,
 		Usable: func(save *format.Save) bool { _, err := e.dataOf(save); return err == nil },
 	})
+	e.watch = e.host.StartWatch(e.watches, e.hear)
 	_ = e.queue.Hold(func() error { return e.reach(true) }) // Each operation tries again, and returns the error.
 	return e, nil
 }
@@ -132,14 +138,24 @@ func (e *Engine) eachSlot(visit func(shelf.Slot, contents)) error {
 	return err
 }
 
-// do runs an operation on the store, after whatever is pending.
+// do runs an operation on the store, after whatever is pending. It then waits for
+// any save of that operation which the store has yet to finish.
 func (e *Engine) do(operation func() error) error {
-	return e.queue.Do(func() error {
+	var written []string
+	err := e.queue.Do(func() error {
 		if err := e.reach(false); err != nil {
 			return err
 		}
+		e.written = nil
+		defer func() { written = e.written }()
 		return operation()
 	})
+	for _, key := range written {
+		if err == nil {
+			err = e.watch.Wait(key)
+		}
+	}
+	return err
 }
 
 // on is do for an operation on one slot. It names both in the error.

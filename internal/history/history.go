@@ -34,12 +34,13 @@ type Config struct {
 // costs the same however many slots and copies there are.
 type History struct {
 	Config
-	copies  map[string][]record // By short stem, oldest first.
-	inStore int64               // The size of all copies that are not apart.
-	follows map[string]uint32   // By short stem, the sum of the slot's value as last recorded.
-	keys    []string            // The store's, if they were listed in this operation.
-	listed  bool
-	failing bool // A copy has failed, OnError knows, and none has worked since.
+	copies      map[string][]record // By short stem, oldest first.
+	inStore     int64               // The size of all copies that are not apart.
+	follows     map[string]uint32   // By short stem, the sum of the slot's value as last recorded.
+	keys        []string            // The store's, if they were listed in this operation.
+	listed      bool
+	listedApart bool // There was a place for copies when they were last listed.
+	failing     bool // A copy has failed, OnError knows, and none has worked since.
 	space
 }
 
@@ -61,7 +62,8 @@ func (h *History) Keys() ([]string, error) {
 		return nil, err
 	}
 	var apartKeys []string
-	if apart := h.apart(); apart != nil {
+	apart := h.apart()
+	if h.listedApart = apart != nil; apart != nil {
 		if apartKeys, err = apart.Keys(); err != nil {
 			return nil, err
 		}

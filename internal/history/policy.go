@@ -42,7 +42,7 @@ func wanted(copies []record, midnight int64) []record {
 	routine, kept = wantedByAge(routine, midnight), wantedByLine(kept)
 
 	// The two kinds take turns, so that neither crowds out the other.
-	room := int64(maxSlotBytes)
+	room := roomFor(copies)
 	for i := range max(len(routine), len(kept)) {
 		for _, list := range [...][]record{routine, kept} {
 			if i < len(list) && len(stay) < maxCopies && list[i].size <= room {
@@ -60,7 +60,7 @@ func wantedByLine(kept []record) (stay []record) {
 	byLength := slices.Clone(kept)
 	sort.SliceStable(byLength, func(i, j int) bool { return byLength[i].line > byLength[j].line })
 	for _, r := range slices.Concat(byLength[:min(len(kept), 1)], kept[:min(len(kept), newestKept)], byLength) {
-		if len(stay) < maxKept && !slices.Contains(stay, r) {
+		if len(stay) < maxKept && !slices.ContainsFunc(stay, func(other record) bool { return other.sum == r.sum }) {
 			stay = append(stay, r)
 		}
 	}

@@ -18,6 +18,8 @@ type Features struct {
 	// Scarce means a small quota, counted in UTF-16 units and shared with other
 	// programs. Saves are compressed there.
 	Scarce bool
+	// Temporary means that the values end with the program.
+	Temporary bool
 	// Foreign returns the values that other programs keep under keys that start
 	// with prefix, by the rest of the key.
 	Foreign func(prefix string) (map[string][]byte, error)
@@ -32,6 +34,19 @@ type Features struct {
 	// outgrow the store's quota. tell is called with no lock held, and may be
 	// called before Watch returns.
 	Watch func(owns func(key string) bool, tell func(Event)) Watch
+}
+
+// StartWatch calls Watch, or returns one that has nothing to wait for.
+func (f Features) StartWatch(owns func(key string) bool, tell func(Event)) Watch {
+	switch {
+	case f.Watch != nil:
+		return f.Watch(owns, tell)
+	case f.Temporary:
+		return Temporary
+	case f.Scarce:
+		return Evictable
+	}
+	return Lasting
 }
 
 // FeaturesOf returns a backend's features. One of the game's own is taken to be

@@ -9,12 +9,11 @@ type Watch interface {
 	// any of them was lost. An empty key means every watched one. Where waiting
 	// would freeze the page, Wait says only what is known already.
 	Wait(key string) error
-	// Drain waits, where it can, until every change so far would outlast a crash.
+	// Drain waits, where it can, until the store has loaded and every change so
+	// far would outlast a crash.
 	Drain()
 	// Status says how long the store keeps its values.
 	Status() Status
-	// Stop ends the events.
-	Stop()
 }
 
 // A Status says how long a store keeps its values.
@@ -27,6 +26,11 @@ const (
 	Temporary Status = "temporary"
 	Blocked   Status = "blocked"
 )
+
+// A Status is also the Watch of a store that does nothing in the background.
+func (s Status) Status() Status  { return s }
+func (Status) Wait(string) error { return nil }
+func (Status) Drain()            {}
 
 // An Event is something that happened to a key between calls.
 type Event struct {

@@ -44,11 +44,12 @@ func propertyIs(global, property string, want js.Value) bool {
 	return value.Equal(want)
 }
 
-// whenPageHides calls run at each event that may be the page's last.
+// whenPageHides calls run at each event that may be the page's last. Firefox
+// may cut a script short as it closes a tab, but not yet in beforeunload.
 func whenPageHides(run func()) (stop func()) {
 	listener := callback(run)
 	each := func(method string) {
-		for _, event := range []string{"visibilitychange", "pagehide"} {
+		for _, event := range []string{"visibilitychange", "pagehide", "beforeunload"} {
 			// Capturing, the window hears the document's events too. Where there
 			// is no window there is no page to hide.
 			_, _ = browser.Method(js.Global(), method, event, listener, true)

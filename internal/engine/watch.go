@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/savekit/savekit/internal/format"
+	"github.com/savekit/savekit/internal/guard"
+	"github.com/savekit/savekit/internal/host"
+	"github.com/savekit/savekit/internal/report"
+	"github.com/savekit/savekit/internal/shelf"
+	"github.com/savekit/savekit/storage"
+)
+
+// ErrTemporary is documented by package profile.
+var ErrTemporary = errors.New("the browser will forget this frame's saves when it closes; open the game in a tab of its own, or export")
+
+// watches reports whether a key is one of this game's, other than a copy's.
+func (e *Engine) watches(key string) bool {
+	_, ending, ours := e.shelf.Split(key)
+	return ours && !strings.HasSuffix(ending, ".copy")
+}
+
+// hear acts on what the store has found out between calls.
+func (e *Engine) hear(event host.Event) {
+	if event.Kind == host.Changed && (e.OnChange == nil || e.closed.Load()) {
+		return
+	}
+	var slots []shelf.Slot
+	_ = e.queue.Hold(func() error {
+		slots = e.slotsAt(event.Key)
+		for _, slot := range slots {
+			switch event.Kind {
+			case host.Failed:
+				e.failedLate(slot, event)
+			case host.Lost, host.Outdated:
+				e.keepLoser(slot, event)
+			}
+		}
+		return nil
+	})
+	for _, slot := range slots {
+		if event.Kind == host.Changed {
+			if err := report.Catch(func() error { return e.OnChange(slot.Name) }); err != nil {
+				e.Log(report.Failed("tell OnChange of", slot.Name, err))
+			}
+		}
+	}
+}
+
+// slotsAt returns the slot whose save is at key, if any; or for an empty key,
+// every slot that the profile has met.
+func (e *Engine) slotsAt(key string) []shelf.Slot {
+	known := e.guards.known()
+	if key == "" {
+		return known
+	}
+	for _, slot := range known {
+		if slot.Key() == key {
+			return []shelf.Slot{slot}
+		}
+	}
+	return e.shelf.Slots([]string{key}, nil, func(string, func(string) bool) {})
+}
+
+// failedLate takes back a save that had seemed to be stored.
+func (e *Engine) failedLate(slot shelf.Slot, event host.Event) {
+	e.reporter.Warn(slot.Name, report.Failed("write", slot.Name, event.Err))
+	// The next write may overwrite what is back in the slot, but keeps a copy: this
+	// one may have been a Replace, and its copy has failed with it.
+	e.lines.Holds(slot.Name, nil, format.Header{})
+	_ = e.locked(func() error {
+		e.history.MakeRoomApart(slot)
+		e.guards.note(slot, guard.Event{Kind: guard.StoreFailed, Value: e.fetch(slot).mark})
+		return nil
+	})
+}
+
+func (e *Engine) keepLoser(slot shelf.Slot, event host.Event) {
+	// What a crash left was continued by the saves that it lost, unless an older
+	// savekit, which counts no lines, has written it since.
+	if save, err := format.Parse(event.Value); event.Kind == host.Outdated && err == nil && save.Line > 0 {
+		return
+	}
+	err := e.locked(func() error { return e.history.KeepLoser(slot, event.Value) })
+	e.reporter.Warn(slot.Name, report.Failed("keep another tab's save of", slot.Name, err))
+}
+
+// Stored is Flush, and then waits until every save would outlast a crash.
+func (e *Engine) Stored() error {
+	err := e.queue.Flush()
+	e.watch.Drain()
+	return errors.Join(err, e.watch.Wait(""))
+}
+
+// Status says how long the store keeps its saves.
+func (e *Engine) Status() host.Status {
+	if _, _, err := e.store.LoadBytes(e.Key); errors.Is(err, storage.ErrUnavailable) {
+		return host.Blocked
+	}
+	return e.watch.Status()
+}
