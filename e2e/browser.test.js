@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { launch } from './harness.js';
-import { fillOrigin, loadKit, pageTest, sandboxedFrame, scratchFolder, shared } from './pages.js';
+import { fillOrigin, loadKit, pageTest, sandboxedFrame, scratchFolder, shared, withoutIndexedDB } from './pages.js';
 
 const KEY = 'savekit:cave:cave.default.save';
 const storesLevel = (page, level) =>
@@ -59,8 +59,9 @@ pageTest('case: in a sandboxed frame the game runs, and every call says disabled
   assert.deepEqual(heard, ['b', 'default', 'default', ''].map((slot) => [slot, 'disabled']));
 });
 
-pageTest('case: other games have filled the origin', async ({ openKit }) => {
-  const page = await openKit();
+pageTest('case: other games have filled the origin, and there is no IndexedDB', async ({ open }) => {
+  const page = await open('/blank', withoutIndexedDB);
+  await loadKit(page);
   await page.evaluate(() => {
     game({ noBackups: true }).save(1);
     localStorage.setItem('zxkit:late:a', '{"version":1,"timestamp":1,"data":{"level":8}}');

@@ -175,6 +175,26 @@ pageTest("Go's Write waits for a save that localStorage has no room for", async 
   assert.deepEqual(await page.evaluate(() => goGame('read', 'a')), [1, 10]);
 });
 
+for (const how of ['goGame', 'goGameInCallback']) {
+  pageTest(`Rename keeps its source until the target is stored, through ${how}`, async ({ open }) => {
+    const page = await loadGoGame(await open('/blank'));
+    await page.evaluate(async () => [await goGame('open', ''), await goGame('write', 'a', 1, 1000)]);
+    await page.evaluate(databaseKeys);
+    await page.evaluate(fillOrigin);
+    await page.evaluate(breakDatabase, 'is full');
+    await page.evaluate((how) => globalThis[how]('rename', 'a', 'b'), how);
+    await until(page, async () => (await goGame('heard', '')).length);
+    const slots = () => Promise.all(['a', 'b'].map(async (slot) => Array.isArray(await goGame('read', slot))));
+    assert.deepEqual(await page.evaluate(slots), [true, false]);
+
+    await page.evaluate(() => ((globalThis.mended = true), goGame('write', 'c', 1, 1000)));
+    await page.evaluate(databaseKeys);
+    assert.equal(await page.evaluate((how) => globalThis[how]('rename', 'a', 'b'), how), 'ok');
+    if (how === 'goGameInCallback') await page.evaluate(databaseKeys);
+    assert.deepEqual(await page.evaluate(slots), [false, true]);
+  });
+}
+
 pageTest('case: history takes none of localStorage, and the database holds each save once', async ({ openKit }) => {
   const page = await openKit();
   const keys = await page.evaluate(async () => {

@@ -126,3 +126,6 @@ export async function until(page, test, ...args) {
     assert.ok(Date.now() < deadline, `gave up waiting for ${run}`);
   }
 }
+
+/** Prepares a tab in which a full localStorage is the end of it. */
+export const withoutIndexedDB = (page) => page.evaluateOnNewDocument(() => Object.defineProperty(globalThis, 'indexedDB', { value: undefined }));

@@ -3,13 +3,9 @@
 package storage
 
 import (
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/savekit/savekit/internal/browser"
-	"github.com/savekit/savekit/internal/host"
 )
 
 // writer is the part of a journal that sends changes to the database.
@@ -17,7 +13,7 @@ type writer struct {
 	next    *batch           // Takes changes until its transaction starts.
 	pending []*batch         // Sent, and not yet finished.
 	failed  map[string]error // Why the last value of a key, which had spilled, was lost.
-	full    error            // A spilled value has failed, and none has committed since.
+	noRoom  error            // A spilled value has failed, and none has committed since.
 	broken  bool             // The same, for a value that localStorage took.
 }
 
@@ -26,9 +22,8 @@ type writer struct {
 type batch struct{ adds, removes []*record }
 
 const (
-	maxPending = 16      // Beyond this many batches, changes gather in the next one.
-	maxRescued = 1 << 20 // The length of the largest copy that may fall back to localStorage.
-	maxBatch   = 4096    // Beyond this many records, a batch that cannot be sent sheds its removals.
+	maxPending = 16   // Beyond this many batches, changes gather in the next one.
+	maxBatch   = 4096 // Beyond this many records, a batch that cannot be sent sheds its removals.
 )
 
 func (j *journal) nextBatch() *batch {
@@ -66,11 +61,18 @@ func (j *journal) dropKey(key string) {
 	}
 }
 
-// send starts the next batch. It reads nothing and commits at once, so the batch
-// is stored even if the page then closes or hangs, or the program exits.
+// send is sendNow, unless the database is far behind and the page has time.
 func (j *journal) send() {
+	if len(j.pending) < maxPending || hidden() {
+		j.sendNow()
+	}
+}
+
+// sendNow starts the next batch. It reads nothing and commits at once, so the
+// batch is stored even if the page then closes or hangs, or the program exits.
+func (j *journal) sendNow() {
 	b := j.next
-	if b == nil || slices.Contains(j.pending, b) || len(j.pending) >= maxPending && !hidden() {
+	if b == nil || slices.Contains(j.pending, b) {
 		return
 	}
 	j.pending = append(j.pending, b)
@@ -100,73 +102,4 @@ func (j *journal) fill(tx *transaction, b *batch) {
 		}
 	}
 	_, _ = browser.Method(tx.tx, "commit")
-}
-
-func (j *journal) finish(b *batch, err error) {
-	j.pending = without(j.pending, b)
-	if err == nil {
-		j.committed(b)
-	} else {
-		j.aborted(b, err)
-	}
-	j.send()
-}
-
-func (j *journal) committed(b *batch) {
-	for _, r := range b.removes {
-		j.forget(r)
-	}
-	news := []string{j.prefix}
-	for _, r := range b.adds {
-		r.stored = true
-		j.broken = j.broken && r.text == nil
-		if r.spilled() {
-			j.full = nil
-			news = append(news, r.key)
-		}
-	}
-	_, _ = browser.Method(channel, "postMessage", strings.Join(news, " "))
-	// Only now may the value that a spilled one replaces leave localStorage.
-	for _, key := range news[1:] {
-		if item, err := getItem(j.prefix + key); err == nil {
-			if r := j.holder(key, item); r != nil && r.spilled() {
-				j.putStub(key)
-			}
-		}
-	}
-	if !j.readOn.Equal(db.connection) {
-		j.refresh() // It may be another database by now.
-	}
-}
-
-func (j *journal) aborted(b *batch, cause error) {
-	if !errors.Is(cause, ErrQuota) {
-		cause = fmt.Errorf("%w, and IndexedDB failed: %w", ErrQuota, cause)
-	}
-	for _, r := range b.removes {
-		r.removals--
-	}
-	for _, r := range b.adds {
-		if r.spilled() {
-			j.full = cause
-			if item, _ := getItem(j.prefix + r.key); j.holder(r.key, item) == r {
-				j.failed[r.key] = cause
-				j.tell(host.Event{Kind: host.Failed, Key: r.key, Err: cause})
-			} else if r.live() && j.knows(r) { // Another tab has written the key since.
-				j.tellLost(r)
-			}
-		} else if key, isCopy := strings.CutPrefix(r.key, copyPrefix); isCopy && r.live() && r.text.length <= maxRescued && !slices.ContainsFunc(r.text.records, (*record).spilled) {
-			_ = j.putItem(key, r.text) // That is where history lives when IndexedDB does not work.
-		}
-	}
-	for _, r := range b.adds {
-		j.forget(r)
-	}
-	if len(b.adds) > 0 && !slices.ContainsFunc(b.adds, (*record).spilled) {
-		// localStorage has the changes, so what they replace can go and make room.
-		j.broken = true
-		for _, r := range b.removes {
-			j.drop(r)
-		}
-	}
 }

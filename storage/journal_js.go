@@ -69,7 +69,7 @@ func (j *journal) get(key string) (js.Value, error) {
 		return r.text.value, nil
 	case !item.Equal(stub):
 		return item, nil
-	case j.reading > 0:
+	case !j.ready():
 		return item, host.ErrArriving
 	case !j.loaded:
 		return item, fmt.Errorf("the save is in IndexedDB, which cannot be read: %w", j.unreadable)
@@ -125,7 +125,7 @@ func (j *journal) set(key string, t *text) error {
 	j.add(r)
 	delete(j.failed, key)
 	if spill {
-		return j.full // It is tried all the same, or no write could ever end that.
+		return j.noRoom // It is tried all the same, or no write could ever end that.
 	}
 	return nil
 }

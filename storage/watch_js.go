@@ -4,13 +4,9 @@ package storage
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
-	"syscall/js"
 	"time"
 
-	"github.com/savekit/savekit/internal/browser"
 	"github.com/savekit/savekit/internal/host"
 )
 
@@ -64,7 +60,7 @@ func (w *watch) Wait(key string) (err error) {
 	mu.Lock()
 	defer mu.Unlock()
 	if !w.await(func(r *record) bool { return r.spilled() && wanted(r.key) }) && db.silent {
-		return fmt.Errorf("%w, and IndexedDB does not answer", ErrQuota)
+		return full{errors.New("IndexedDB does not answer")}
 	}
 	for k, failure := range w.failed {
 		if wanted(k) {
@@ -72,6 +68,18 @@ func (w *watch) Wait(key string) (err error) {
 		}
 	}
 	return err
+}
+
+func (w *watch) Pending(key string) bool {
+	mu.Lock()
+	defer mu.Unlock()
+	return slices.ContainsFunc(w.records[key], func(r *record) bool { return r.spilled() && r.live() && !r.stored })
+}
+
+func (w *watch) Send() {
+	mu.Lock()
+	defer mu.Unlock()
+	w.sendNow()
 }
 
 func (w *watch) Drain() {
@@ -95,80 +103,4 @@ func (j *journal) await(wanted func(*record) bool) bool {
 	}
 	db.await(commitPatience, done)
 	return done()
-}
-
-// listen is [browser.Listen] for a function that is given each journal, with mu held.
-func listen(target js.Value, kind string, fn func(j *journal, event js.Value)) {
-	browser.Listen(target, kind, func(event js.Value) {
-		mu.Lock()
-		defer mu.Unlock()
-		for _, j := range journals {
-			fn(j, event)
-		}
-	})
-}
-
-func listenToPage() {
-	listen(js.Global(), "storage", (*journal).itemChanged)
-	// A game may clear both localStorage and sessionStorage, and then reload.
-	listen(js.Global(), "pagehide", func(j *journal, _ js.Value) { j.checkMarker() })
-	listen(js.Global(), "visibilitychange", func(j *journal, _ js.Value) {
-		if hidden() {
-			j.send()
-		} else {
-			j.refresh() // A page in the back-forward cache gets no messages.
-		}
-	})
-}
-
-func hidden() bool { return browser.Text(browser.Global("document", "visibilityState")) == "hidden" }
-
-func (j *journal) itemChanged(event js.Value) {
-	if !event.Get("storageArea").Equal(browser.Global("localStorage")) {
-		return
-	}
-	if event.Get("key").IsNull() {
-		j.checkMarker()
-		j.tell(host.Event{Kind: host.Changed})
-	} else if key, ours := strings.CutPrefix(browser.Text(event.Get("key")), j.prefix); ours && j.watched(key) {
-		j.changed[key] = true
-		if item, _ := getItem(j.prefix + key); !j.loaded || !item.Equal(stub) && j.holder(key, item) != nil {
-			j.tellChanged(key)
-		} else if !item.Equal(stub) {
-			// The history that goes with it should be here before the game looks. If the
-			// other tab is an older savekit, none comes.
-			browser.After(changePatience, func() {
-				mu.Lock()
-				defer mu.Unlock()
-				j.tellChanged(key)
-			})
-		}
-	}
-}
-
-const changePatience = 500 * time.Millisecond
-
-func (j *journal) tellChanged(key string) {
-	if j.changed[key] {
-		delete(j.changed, key)
-		j.tell(host.Event{Kind: host.Changed, Key: key})
-	}
-}
-
-// channel carries word of each commit: the store's prefix, and the spilled keys.
-var channel js.Value
-
-func listenToOtherTabs() {
-	if channel.Truthy() {
-		return
-	}
-	channel, _ = browser.Method(browser.Global("Reflect"), "construct", browser.Global("BroadcastChannel"), []any{databaseName})
-	listen(channel, "message", func(j *journal, event js.Value) {
-		if news := strings.Split(browser.Text(event.Get("data")), " "); news[0] == j.prefix {
-			for _, key := range news[1:] {
-				j.arriving[key] = true
-			}
-			j.refresh()
-		}
-	})
 }

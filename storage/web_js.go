@@ -156,12 +156,18 @@ func callStorage(name string, args ...any) (js.Value, error) {
 	return result, classify(err)
 }
 
+// full is [ErrQuota] with a cause, whose words would mean nothing to a player.
+type full struct{ cause error }
+
+func (full) Error() string     { return ErrQuota.Error() }
+func (f full) Unwrap() []error { return []error{ErrQuota, f.cause} }
+
 // classify gives an exception from either store its kind.
 func classify(err error) error {
 	if thrown, ok := errors.AsType[browser.Thrown](err); ok {
 		switch name, _ := browser.Get(thrown.Value, "name"); {
 		case name.Equal(quotaExceeded):
-			err = fmt.Errorf("%w: %w", ErrQuota, err)
+			err = full{err}
 		case name.Equal(securityError):
 			err = fmt.Errorf("%w: %w", ErrUnavailable, err)
 		}

@@ -54,6 +54,8 @@ func act(args []js.Value) any {
 		}
 	case "delete":
 		_, err = saves.Delete(name)
+	case "rename":
+		err = saves.Rename(name, args[2].String())
 	case "heard":
 		return heard
 	case "writeSetting":

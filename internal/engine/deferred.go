@@ -61,11 +61,11 @@ func (e *Engine) attempts(next *snapshot) func(pause func()) (queue.Outcome, err
 // Flush stores what is pending.
 func (e *Engine) Flush() error { return errors.Join(e.queue.Flush(), e.watch.Wait("")) }
 
-// Close is Stored, after which deferred writes are stored at once, and OnChange
+// Close is Flush, after which deferred writes are stored at once, and OnChange
 // hears nothing.
 func (e *Engine) Close() error {
 	e.closed.Store(true)
 	err := e.queue.Close()
-	e.watch.Drain()
+	e.watch.Send()
 	return errors.Join(err, e.watch.Wait(""))
 }

@@ -70,8 +70,9 @@ type Engine struct {
 	store   *storage.Storage // Takes no lock: change it only inside locked.
 	shelf   *shelf.Shelf
 	history *history.History
-	written []string // The keys that this operation has saved to.
-	saved   bool     // Some save has been stored.
+	written []string          // The keys that this operation has saved to.
+	renames map[string]func() // By the target's key, what is left of a Rename once that is stored.
+	saved   bool              // Some save has been stored.
 
 	// These are safe anywhere, and never wait for a disk.
 	guards   guards
@@ -90,11 +91,15 @@ func Open(c Config) (*Engine, error) {
 	if c.Version < 0 {
 		return nil, fmt.Errorf("the game's version is %d: it must not be negative", c.Version)
 	}
+	if c.SecretSince < 0 || c.SecretSince > c.Version {
+		return nil, fmt.Errorf("the secret dates from version %d: that must be from 0 to the game's version, %d", c.SecretSince, c.Version)
+	}
 	if c.Storage == nil {
 		c.Storage = storage.New(c.Key)
 	}
 	e := &Engine{Config: c, host: host.FeaturesOf(c.Storage.Backend()), reporter: report.New(c.OnError, c.Log)}
 	e.store = storage.On(host.Unlocked{Values: c.Storage.Backend()}).WithMaxBytes(format.MaxStored)
+	e.renames = map[string]func(){}
 	e.shelf = shelf.New(e.store, c.Key)
 	e.queue = queue.New(e.reporter.Deliver)
 	e.history = history.New(history.Config{

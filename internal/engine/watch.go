@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/savekit/savekit/internal/format"
@@ -26,12 +27,20 @@ func (e *Engine) hear(event host.Event) {
 	if event.Kind == host.Changed && (e.OnChange == nil || e.closed.Load()) {
 		return
 	}
+	if event.Kind == host.Failed && event.Key == "" {
+		e.reporter.Once("", fmt.Errorf("keep a copy of a save: %w", event.Err))
+		e.reporter.Deliver()
+		return
+	}
 	var slots []shelf.Slot
 	_ = e.queue.Hold(func() error {
 		slots = e.slotsAt(event.Key)
 		for _, slot := range slots {
 			switch event.Kind {
+			case host.Committed:
+				e.finishRename(slot)
 			case host.Failed:
+				delete(e.renames, slot.Key())
 				e.failedLate(slot, event)
 			case host.Lost, host.Outdated:
 				e.keepLoser(slot, event)
@@ -61,6 +70,15 @@ func (e *Engine) slotsAt(key string) []shelf.Slot {
 		}
 	}
 	return e.shelf.Slots([]string{key}, nil, func(string, func(string) bool) {})
+}
+
+func (e *Engine) finishRename(target shelf.Slot) {
+	if finish := e.renames[target.Key()]; finish != nil && !e.watch.Pending(target.Key()) {
+		delete(e.renames, target.Key())
+		if e.fetch(target).mark != 0 {
+			finish()
+		}
+	}
 }
 
 // failedLate takes back a save that had seemed to be stored.

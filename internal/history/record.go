@@ -107,13 +107,7 @@ func (h *History) Record(slot shelf.Slot, value []byte, header format.Header) {
 	r := h.next(stem, saved, value, lineOf(header))
 	h.addRoutine(slot, r, value)
 	h.follows[stem] = r.sum
-
-	stay := wanted(h.copies[stem], midnight())
-	for _, r := range h.copies[stem] {
-		if !slices.ContainsFunc(stay, r.samePlace) {
-			_ = h.remove(stem, r) // If this fails, the next save does it.
-		}
-	}
+	h.thin(stem)
 	h.stayWithinShare()
 }
 

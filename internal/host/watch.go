@@ -9,6 +9,10 @@ type Watch interface {
 	// any of them was lost. An empty key means every watched one. Where waiting
 	// would freeze the page, Wait says only what is known already.
 	Wait(key string) error
+	// Pending reports whether a key's value could yet be lost.
+	Pending(key string) bool
+	// Send starts the work that is held back, for a program about to exit.
+	Send()
 	// Drain waits, where it can, until the store has loaded and every change so
 	// far would outlast a crash.
 	Drain()
@@ -28,9 +32,11 @@ const (
 )
 
 // A Status is also the Watch of a store that does nothing in the background.
-func (s Status) Status() Status  { return s }
-func (Status) Wait(string) error { return nil }
-func (Status) Drain()            {}
+func (s Status) Status() Status    { return s }
+func (Status) Wait(string) error   { return nil }
+func (Status) Pending(string) bool { return false }
+func (Status) Send()               {}
+func (Status) Drain()              {}
 
 // An Event is something that happened to a key between calls.
 type Event struct {
@@ -47,7 +53,10 @@ const (
 	// Changed means that something else has written or removed the key. An empty
 	// key means any of them.
 	Changed Kind = iota
+	// Committed means that a value of the key that was pending is now stored.
+	Committed
 	// Failed means that the last Set did not hold, and the key has its earlier value.
+	// With an empty key, it was a copy's.
 	Failed
 	// Lost means that Value was stored, and then overwritten by a writer that may
 	// not have seen it. The same value may be told again after a restart.
