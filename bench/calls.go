@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/savekit/savekit/profile"
 	"github.com/savekit/savekit/slot"
 )
 
@@ -51,7 +52,25 @@ func (g game[T]) timeOthers() (rows []figures) {
 	row("Export", func() { must(p.Export("a")) })
 	row("Import", func() { check(p.Import("b", code)) })
 	row("Replace", func() { check(p.Replace("b")) })
-	must(p.Delete("b"))
+	row("Copy", func() { check(p.Copy("a", "c")) })
+	from, to := "d", "f"
+	row("Rename", func() { check(p.Rename(from, to)); from, to = to, from })
+	all := must(p.ExportAll())
+	row("ExportAll", func() { must(p.ExportAll()) })
+	row("ImportAll", func() { check(p.ImportAll(all)) })
+	row("ExportState", func() { must(p.ExportState()) })
+	row("PeekCode", func() { _, _, err := p.PeekCode(code); check(err) })
+	for _, name := range []string{"b", "c", "d", "e", "f"} {
+		must(p.Delete(name))
+	}
+
+	picture := make([]byte, 64<<10)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(picture)
+	album := must(profile.New(profile.Config[int]{Key: "album", State: new(int), Storage: g.store, Thumbnail: func() []byte { return picture }}))
+	for i := range 20 {
+		check(album.Write(strconv.Itoa(i)))
+	}
+	row("List, 20 thumbnails of 64 KiB", func() { must(album.List()) })
 
 	signed := g.open("signed", "secret")
 	row("Write, signed", func() { check(signed.Write("a")) })

@@ -96,7 +96,10 @@ export async function timeOthers(json) {
   const state = JSON.parse(json);
   const p = open(state);
   for (const slot of 'aabcde') must(savekit.writeSave(p, slot));
-  const { code } = must(savekit.exportSave(p, 'a'));
+  const [{ code }, { code: all }, names] = [must(savekit.exportSave(p, 'a')), must(savekit.exportAllSaves(p)), ['d', 'f']];
+  const picture = String.fromCharCode(...crypto.getRandomValues(new Uint8Array((64 << 10) - 4)));
+  const album = savekit.createSaveProfile({ key: 'album', version: 1, serialize: () => 0, deserialize() {}, thumbnail: () => `data:image/png;base64,${btoa(`\x89PNG${picture}`)}` });
+  for (let slot = 0; slot < 20; slot++) must(savekit.writeSave(album, String(slot)));
   for (const [name, run] of Object.entries({
     readSaveLatest: () => must(savekit.readSaveLatest(p)),
     peekSave: () => must(savekit.peekSave(p, 'a')),
@@ -107,6 +110,13 @@ export async function timeOthers(json) {
     exportSave: () => must(savekit.exportSave(p, 'a')),
     importSave: () => must(savekit.importSave(p, 'b', code)),
     replaceSave: () => must(savekit.replaceSave(p, 'b')),
+    copySave: () => must(savekit.copySave(p, 'a', 'c')),
+    renameSave: () => must(savekit.renameSave(p, names.reverse()[1], names[0])),
+    exportAllSaves: () => must(savekit.exportAllSaves(p)),
+    importAllSaves: () => must(savekit.importAllSaves(p, all)),
+    exportState: () => must(savekit.exportState(p)),
+    peekCode: () => must(savekit.peekCode(p, code)),
+    'listSaves, 20 thumbnails of 64 KiB': () => savekit.listSaves(album),
     createSaveProfile: () => open(state),
     "idb-keyval's set, awaited": () => idbKeyval.set('bare', advanced(state)),
     "idb-keyval's get, awaited": () => idbKeyval.get('bare'),

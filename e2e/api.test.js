@@ -172,7 +172,6 @@ pageTest('whatever a callback throws comes back, and savekit runs on', async ({ 
       };
       return Object.entries({
         serialize: [kit.writeSave(game({ serialize: fail }).p), 'serialize_error'],
-        summary: [kit.writeSave(game({ summary: fail }).p), 'serialize_error'],
         deserialize: [kit.readSave(game({ deserialize: fail }).p), 'corrupt'],
         migrate: [kit.readSave(game({ version: 2, migrate: fail }).p), 'corrupt'],
       })

@@ -46,11 +46,11 @@ func (p *Profile[T]) ExportState() (code string, err error) { return p.engine.Ex
 // code from ExportAll it returns the latest. It needs no storage.
 func (p *Profile[T]) PeekCode(code string) (T, Info, error) {
 	var state, none T
-	info, err := p.engine.PeekCode([]byte(code), p.codec.peek(&state))
+	infos, err := p.engine.PeekCode([]byte(code), p.codec.peek(&state))
 	if err != nil {
 		return none, Info{}, err
 	}
-	return state, infoOf(info), nil
+	return state, infoOf(infos[len(infos)-1]), nil
 }
 
 // Adopt hands over a save from before the game used savekit. Call it on every

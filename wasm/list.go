@@ -27,6 +27,16 @@ func jsArray[T any](list []T, encode func(*jsontext.Encoder, T)) js.Value {
 	return jsJSON.Call("parse", browser.String(text.Bytes()))
 }
 
+func jsInfos(list []engine.Info) js.Value {
+	array := jsArray(list, encodeInfo)
+	for i, info := range list {
+		if url, ok := dataURL(info.Thumbnail); ok { // It is too long to gain from the JSON.
+			array.Index(i).Set("thumbnail", url)
+		}
+	}
+	return array
+}
+
 func write(e *jsontext.Encoder, tokens ...jsontext.Token) {
 	for _, token := range tokens {
 		if err := e.WriteToken(token); err != nil {

@@ -8,12 +8,8 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math"
 	"syscall/js"
 	"time"
-
-	"github.com/savekit/savekit/internal/browser"
-	"github.com/savekit/savekit/internal/format"
 )
 
 // An operation is given a profile, a slot's name and any further arguments.
@@ -54,48 +50,28 @@ var operations = map[string]operation{
 	},
 	"list": func(p *profile, _ string, _ arguments) (fields, error) {
 		list, err := p.List()
-		return fields{"value": jsArray(list, encodeInfo)}, err
+		return fields{"value": jsInfos(list)}, err
 	},
 	"backups": func(p *profile, slot string, _ arguments) (fields, error) {
 		list, err := p.Backups(slot)
-		return fields{"value": jsArray(list, encodeInfo)}, err
+		return fields{"value": jsInfos(list)}, err
 	},
 	"restore": func(p *profile, slot string, args arguments) (fields, error) {
 		id, _ := text(args.at(0), "the backup's id") // No backup has an empty one.
 		return nil, p.Restore(slot, string(id), p.check)
 	},
-	"export": func(p *profile, slot string, _ arguments) (fields, error) {
-		code, err := p.Export(slot)
-		if err != nil {
-			return nil, err
-		}
-		return fields{"code": browser.String([]byte(code))}, nil
-	},
-	"import": func(p *profile, slot string, args arguments) (fields, error) {
-		code, err := text(args.at(0), "the code")
-		if err != nil {
-			return nil, fmt.Errorf("%w: %w", format.ErrParse, err)
-		}
-		return nil, p.Import(slot, code, p.check)
-	},
-	"adopt": adopt,
+	"copy":        withTarget(func(p *profile, from, to string) error { return p.Copy(from, to) }),
+	"rename":      withTarget(func(p *profile, from, to string) error { return p.Rename(from, to) }),
+	"export":      func(p *profile, slot string, _ arguments) (fields, error) { return exported(p.Export(slot)) },
+	"exportAll":   func(p *profile, _ string, _ arguments) (fields, error) { return exported(p.ExportAll()) },
+	"exportState": func(p *profile, _ string, _ arguments) (fields, error) { return exported(p.ExportState()) },
+	"import":      withCode(func(p *profile, slot string, code []byte) (fields, error) { return nil, p.Import(slot, code, p.check) }),
+	"importAll":   withCode(func(p *profile, _ string, code []byte) (fields, error) { return nil, p.ImportAll(code, p.check) }),
+	"peekCode":    withCode(peekCode),
+	"adopt":       adopt,
 	"status": func(p *profile, _ string, _ arguments) (fields, error) {
 		return fields{"value": string(p.Status())}, nil
 	},
-}
-
-func adopt(p *profile, slot string, args arguments) (fields, error) {
-	data, textErr := text(args.at(0), "the data")
-	version, versionErr := integer(args.at(1), "the version")
-	ms, ok := number(args.at(2))
-	if !ok || math.Abs(ms) > 1<<53 {
-		textErr = errors.Join(textErr, errors.New("the timestamp must be a number of milliseconds"))
-	}
-	if err := errors.Join(textErr, versionErr); err != nil {
-		return nil, fmt.Errorf("%w: %w", format.ErrCorrupt, err)
-	}
-	adopted, err := p.Adopt(slot, data, version, int64(ms))
-	return fields{"adopted": adopted}, err
 }
 
 func main() {
@@ -105,6 +81,9 @@ func main() {
 			p, err := profileOf(args.at(0))
 			if err != nil {
 				return nil, err
+			}
+			if name == "importAll" || name == "peekCode" { // They take a code, and no slot.
+				return operate(p, "", args[1:])
 			}
 			slot, err := slotName(args.at(1))
 			if err != nil {

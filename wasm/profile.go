@@ -4,7 +4,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"syscall/js"
 
@@ -16,8 +15,8 @@ import (
 // A profile is an engine, and the JavaScript callbacks that it drives.
 type profile struct {
 	*engine.Engine
-	config                                            js.Value
-	serialize, deserialize, migrate, summary, onError js.Value
+	config                                                       js.Value
+	serialize, deserialize, migrate, summary, thumbnail, onError js.Value
 }
 
 // profiles holds every profile of the page. JavaScript knows each by its index.
@@ -38,16 +37,19 @@ func open(args arguments) (fields, error) {
 		deserialize: config.get("deserialize", js.TypeFunction, required),
 		migrate:     config.get("migrate", js.TypeFunction, optional),
 		summary:     config.get("summary", js.TypeFunction, optional),
+		thumbnail:   config.get("thumbnail", js.TypeFunction, optional),
 		onError:     config.get("onError", js.TypeFunction, optional),
 	}
-	version, versionErr := integer(config.get("version", js.TypeNumber, required), "config.version")
 	c := engine.Config{
-		Key: config.text("key", required), Version: version, Capture: p.capture, CanMigrate: !absent(p.migrate),
+		Key: config.text("key", required), Version: config.integer("version", required), Capture: p.capture, CanMigrate: !absent(p.migrate),
 		NoBackups: config.get("noBackups", js.TypeBoolean, optional).Truthy(), Secret: config.text("secret", optional),
-		Log: logToConsole,
+		SecretSince: config.integer("secretSince", optional), Log: logToConsole,
 	}
 	if !absent(p.summary) {
 		c.Summary = p.summarize
+	}
+	if !absent(p.thumbnail) {
+		c.Thumbnail = p.draw
 	}
 	if !absent(p.onError) {
 		c.OnError = p.report
@@ -55,7 +57,7 @@ func open(args arguments) (fields, error) {
 	if onChange := config.get("onChange", js.TypeFunction, optional); !absent(onChange) {
 		c.OnChange = func(slot string) error { _, err := p.call(onChange, jsText(slot)); return err }
 	}
-	err := errors.Join(config.err, versionErr)
+	err := config.err
 	if err == nil {
 		p.Engine, err = engine.Open(c)
 	}
@@ -77,28 +79,6 @@ func (p *profile) guardEarlyReads(slots arguments) {
 			p.ReadFailed(slot)
 		}
 	}
-}
-
-// settings reads a config object, and collects what is wrong with it.
-type settings struct {
-	object js.Value
-	err    error
-}
-
-const required, optional = true, false
-
-func (s *settings) get(name string, kind js.Type, isRequired bool) js.Value {
-	v, err := browser.Get(s.object, name)
-	if err == nil && (browser.Is(v, kind) || !isRequired && absent(v)) {
-		return v
-	}
-	s.err = errors.Join(s.err, fmt.Errorf("config.%s must be a %s", name, kind))
-	return js.Undefined()
-}
-
-func (s *settings) text(name string, isRequired bool) string {
-	value, _ := text(s.get(name, js.TypeString, isRequired), name) // get has noted any fault.
-	return string(value)
 }
 
 // gameError is what a callback threw. The game gets that very value back.

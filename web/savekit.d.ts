@@ -12,8 +12,10 @@ export interface SaveProfileConfig<T> {
   deserialize: (data: T) => void;
   /** Converts the data of an older version. It should change nothing else. */
   migrate?: (data: unknown, fromVersion: number) => T;
-  /** Returns what a load menu shows, in at most 2 KiB. */
+  /** Returns what a load menu shows, in at most 2 KiB. One that is too large or throws is left out, and `onError` hears once. */
   summary?: () => Record<string, string>;
+  /** Returns an image of at most 64 KiB, as `canvas.toDataURL` does. Saves within three seconds share one. It fails as `summary` does. */
+  thumbnail?: () => string | undefined;
   /**
    * Hears of failures that a game would miss: a deferred write, the first write that a guard refuses, and
    * those that a result cannot carry. `error` is a {@link SaveError}, unless a callback threw it.
@@ -26,6 +28,8 @@ export interface SaveProfileConfig<T> {
   noBackups?: boolean;
   /** Signs saves. That deters casual cheating and is no security. */
   secret?: string;
+  /** The version that added `secret` to a released game. Saves of earlier versions need no signature. */
+  secretSince?: number;
 }
 
 export interface SaveProfile<T> {
@@ -74,6 +78,8 @@ export type LoadResult =
 
 export type ImportResult = { ok: true } | Failure<LoadReason | SaveReason>;
 
+export type ExportResult = { ok: true; code: string } | Failure<LoadReason | 'serialize_error'>;
+
 export interface SlotInfo {
   name: string;
   /** Unix milliseconds. Like `version`, it is 0 if the save is `damaged` or `unsupported`. */
@@ -81,6 +87,8 @@ export interface SlotInfo {
   version: number;
   sizeBytes: number;
   summary?: Record<string, string>;
+  /** An image's data URL, and never anything else. */
+  thumbnail?: string;
   damaged?: true;
   /** It is in the format of a newer savekit. */
   unsupported?: true;
@@ -158,6 +166,27 @@ export function exportSave<T>(profile: SaveProfile<T>, slot?: string): { ok: tru
 
 /** Checks a code or a save file's text, and stores it as the latest save. The slot is then guarded until it is read. */
 export function importSave<T>(profile: SaveProfile<T>, slot: string, code: string): ImportResult;
+
+/** One code for every slot. A slot that no game could load is left out, and `onError` hears. */
+export function exportAllSaves<T>(profile: SaveProfile<T>): ExportResult;
+
+/** Checks every save in a code, and then imports each under its own name, in their order. Call `readSaveLatest` next. */
+export function importAllSaves<T>(profile: SaveProfile<T>, code: string): ImportResult;
+
+/** A code for the running game. It needs no storage, so it is the way out when that is full or blocked. */
+export function exportState<T>(profile: SaveProfile<T>): ExportResult;
+
+/** Decodes and migrates a code, with no storage and no `deserialize`. `slots` has each of its saves; `data` and `info` are the last. */
+export function peekCode<T>(
+  profile: SaveProfile<T>,
+  code: string,
+): { ok: true; data: T; info: SlotInfo; slots: { data: T; info: SlotInfo }[] } | Failure<LoadReason>;
+
+/** Copies a save, and keeps a backup of what it overwrites. `readSaveLatest` loads what it did before. */
+export function copySave<T>(profile: SaveProfile<T>, from: string, to: string): ImportResult;
+
+/** Is `copySave`, after which the backups move too and `from` is deleted. */
+export function renameSave<T>(profile: SaveProfile<T>, from: string, to: string): ImportResult;
 
 /** Hands over a save from before savekit. Call it on every start: it fills an empty slot, once. */
 export function adoptSave<T>(

@@ -108,10 +108,12 @@ function checkConfig(config) {
     'key must be 1 to 128 ASCII letters, digits, periods, hyphens or underscores, not starting with a period',
   );
   need(Number.isSafeInteger(config.version) && config.version >= 0, 'version must be a whole number, 0 or more');
+  const since = config.secretSince ?? 0;
+  need(Number.isInteger(since) && since >= 0 && since <= config.version, 'secretSince must be a version, from 0 up to the present one');
   for (const name of /** @type {const} */ (['serialize', 'deserialize'])) {
     need(typeof config[name] === 'function', `${name} must be a function`);
   }
-  const optional = { migrate: 'function', summary: 'function', onError: 'function', onChange: 'function', noBackups: 'boolean', secret: 'string' };
+  const optional = { migrate: 'function', summary: 'function', thumbnail: 'function', onError: 'function', onChange: 'function', noBackups: 'boolean', secret: 'string' };
   for (const [name, type] of Object.entries(optional)) {
     const value = Reflect.get(config, name);
     need(value === undefined || value === null || typeof value === type, `${name} must be a ${type}`);
@@ -126,11 +128,13 @@ function open(binding) {
     version: config.version,
     noBackups: config.noBackups,
     secret: config.secret,
+    secretSince: config.secretSince,
     // A String object tells the module that the text has been checked.
     serialize: () => Object(stringify(config.serialize())),
     deserialize: (/** @type {unknown} */ data) => void finished(config.deserialize(data)),
     migrate: config.migrate && ((/** @type {unknown} */ data, /** @type {number} */ from) => finished(config.migrate?.(data, from))),
     summary: config.summary?.bind(config),
+    thumbnail: config.thumbnail?.bind(config),
     onChange: config.onChange?.bind(config),
     onError: (/** @type {string} */ slot, /** @type {unknown} */ error) => report(config, slot, error),
   }, ...binding.failedReads).profile;
@@ -222,6 +226,18 @@ export const restoreBackup = (profile, slot, id) => call('restore', profile, slo
 export const exportSave = (profile, slot) => call('export', profile, slot);
 /** @type {typeof Api.importSave} */
 export const importSave = (profile, slot, code) => call('import', profile, slot, code);
+/** @type {typeof Api.exportAllSaves} */
+export const exportAllSaves = (profile) => call('exportAll', profile);
+/** @type {typeof Api.importAllSaves} */
+export const importAllSaves = (profile, code) => call('importAll', profile, code);
+/** @type {typeof Api.exportState} */
+export const exportState = (profile) => call('exportState', profile);
+/** @type {typeof Api.peekCode} */
+export const peekCode = (profile, code) => call('peekCode', profile, code);
+/** @type {typeof Api.copySave} */
+export const copySave = (profile, from, to) => call('copy', profile, from, to);
+/** @type {typeof Api.renameSave} */
+export const renameSave = (profile, from, to) => call('rename', profile, from, to);
 
 /** @type {typeof Api.adoptSave} */
 export function adoptSave(profile, slot, data, version, timestamp) {

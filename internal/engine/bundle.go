@@ -67,14 +67,16 @@ func (e *Engine) ImportAll(pasted []byte, check Decoder) error {
 	return nil
 }
 
-// PeekCode decodes the saves in a code, and describes the last.
-func (e *Engine) PeekCode(pasted []byte, decoder Decoder) (Info, error) {
+// PeekCode decodes and describes the saves in a code, the latest last.
+func (e *Engine) PeekCode(pasted []byte, decoder Decoder) (infos []Info, err error) {
 	saves, err := e.vetCode(pasted, decoder)
 	if err != nil {
-		return Info{}, fmt.Errorf("peek at the code: %w", err)
+		return nil, fmt.Errorf("peek at the code: %w", err)
 	}
-	last := saves[len(saves)-1]
-	return Info{Header: last.header, Name: last.slot.Name, SizeBytes: last.size}, nil
+	for _, save := range saves {
+		infos = append(infos, Info{Header: save.header, Name: save.slot.Name, SizeBytes: save.size})
+	}
+	return infos, nil
 }
 
 // vetCode returns the saves in a code, if the game could load each one.
