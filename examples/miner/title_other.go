@@ -1,0 +1,7 @@
+//go:build !js
+
+package main
+
+import "github.com/hajimehoshi/ebiten/v2"
+
+func setTitle(title string) { ebiten.SetWindowTitle(title) }
