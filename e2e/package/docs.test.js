@@ -1,5 +1,5 @@
 // Builds and runs the code in the README and the docs, on the packages as they are installed.
-// A page's Go blocks make one program, and so do its JavaScript blocks.
+// A page's Go blocks make one program, and so do its JavaScript blocks. A Go block that imports "testing" is that program's test.
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -11,9 +11,12 @@ import { MODULE, goProject, npmProject, run, writeFiles } from './install.js';
 const docs = ['README.md', ...readdirSync(join(root, 'docs')).filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
 const read = (doc) => readFileSync(join(root, doc), 'utf8');
 
+const isTest = (block) => /^\t"testing"$/m.test(block);
+
 /** Returns the code of each page that has any in a language, by a name for the page. */
-function programs(language) {
-  const code = (doc) => [...read(doc).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms'))].map(([, block]) => block).join('\n');
+function programs(language, wanted = (block) => !isTest(block)) {
+  const blocks = (doc) => [...read(doc).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms'))].map(([, block]) => block);
+  const code = (doc) => blocks(doc).filter(wanted).join('\n');
   return docs.map((doc) => [doc.replace(/.*\/|\.md/g, ''), code(doc)]).filter(([, text]) => text);
 }
 
@@ -29,8 +32,10 @@ async function logOf(tab, url) {
 }
 
 pageTest('go get and go install work, and the Go in the docs runs natively and in a browser', async ({ t, open }) => {
-  const { folder, bin, go } = goProject(t, Object.fromEntries(programs('go').map(([name, code]) => [`${name}/main.go`, code])));
+  const files = (file, wanted) => Object.fromEntries(programs('go', wanted).map(([name, code]) => [`${name}/${file}`, code]));
+  const { folder, bin, go } = goProject(t, { ...files('main.go'), ...files('main_test.go', isTest) });
   go({}, 'vet', './...');
+  assert.match(go({ XDG_DATA_HOME: scratchFolder(t) }, 'test', '-v', './recipes'), /--- PASS/);
   go({}, 'install', './...');
   go({}, 'install', `${MODULE}/cmd/savekit@latest`);
   assert.doesNotMatch(go({}, 'list', '-deps', './README'), /testing|matryer|rapid|testkit|storagetest|golangci|wasmbrowsertest/);
@@ -39,9 +44,11 @@ pageTest('go get and go install work, and the Go in the docs runs natively and i
   t.after(server.close);
   const tab = await open('/blank');
   writeFiles(folder, { 'wasm_exec.js': read('web/wasm_exec.js') });
-  for (const [name] of programs('go')) {
+  for (const [name, code] of programs('go')) {
     const home = { HOME: scratchFolder(t), XDG_DATA_HOME: '' };
     const native = [1, 2].map(() => run(folder, home, join(bin, name)).trim());
+    const promised = [...code.matchAll(/\/\/ Prints: (.*)/g)].map(([, line]) => line);
+    if (promised.length > 0) assert.deepEqual(native[0].split('\n'), promised);
     go({ GOOS: 'js', GOARCH: 'wasm' }, 'build', '-o', `${name}.wasm`, `./${name}`);
     writeFiles(folder, {
       'index.html': `<script src="wasm_exec.js"></script><script type="module">
