@@ -1,5 +1,5 @@
 # See "Working on savekit" in docs/architecture.md.
-.PHONY: demo twin wasm test test-native test-wasm test-e2e test-package test-windows test-firefox test-webkit test-programs fuzz lint cross bench package clean
+.PHONY: demo twin miner miner-web miner-wasm wasm test test-native test-wasm test-e2e test-package test-example test-windows test-firefox test-webkit test-programs fuzz lint cross bench package clean
 
 WASM := GOOS=js GOARCH=wasm
 NODE_TEST := node --test --test-concurrency=1 --test-reporter=spec
@@ -15,6 +15,16 @@ twin: wasm
 	@echo "The twin is at examples/twin/ under this address."
 	go run ./internal/cmd/serve -port $(PORT) .
 
+miner:
+	go -C examples/miner run .
+
+miner-web: miner-wasm
+	@echo "Miner is at examples/miner/ under this address."
+	go run ./internal/cmd/serve -port $(PORT) .
+
+miner-wasm:
+	$(WASM) go -C examples/miner build -ldflags='-s -w' -o miner.wasm .
+
 # Inlining in these packages adds to the download, and a save spends no time in them.
 COLD := fmt reflect time os compress/flate internal/fmtsort internal/bisect internal/godebug internal/poll
 
@@ -22,7 +32,7 @@ wasm:
 	$(WASM) go build -trimpath -ldflags='-s -w' $(COLD:%=-gcflags=%=-l) -o web/savekit.wasm ./wasm
 	go run ./internal/cmd/joindata web/savekit.wasm
 
-test: test-native test-wasm test-e2e test-package
+test: test-native test-wasm test-e2e test-package test-example
 
 test-native:
 	go test -race ./...
@@ -36,6 +46,9 @@ test-e2e: test-programs
 
 test-package: package $(MODULES)
 	$(NODE_TEST) e2e/package/*.test.js
+
+test-example: miner-wasm $(MODULES)
+	$(NODE_TEST) e2e/example/*.test.js
 
 test-windows:
 	scripts/wine/test ./...
@@ -64,6 +77,7 @@ lint: .bin/golangci-lint $(MODULES)
 	$(WASM) .bin/golangci-lint run
 	GOOS=windows .bin/golangci-lint run
 	go mod tidy -diff
+	cd examples/miner && ../../.bin/golangci-lint run && $(WASM) ../../.bin/golangci-lint run && go mod tidy -diff
 	npx eslint --max-warnings 0 .
 	npx tsc
 	@cmp web/wasm_exec.js "$$(go env GOROOT)/lib/wasm/wasm_exec.js" || \
