@@ -165,6 +165,24 @@ pageTest('a late failure is told, leaves the save before, and makes writes say q
   assert.deepEqual(results, [['ok', 'quota', 1], [['default', 'quota']], ['quota', 'quota', 1], ['quota', 'stored', 4], ['ok', 'stored', 5]]);
 });
 
+for (const fullSince of ['the last save', 'the save before']) {
+  pageTest(`with both stores full since ${fullSince}, a new game keeps the old run or says so, and hides no history`, async ({ openKit }) => {
+    const page = await openKit();
+    await page.evaluate(() => (globalThis.g = game({ summary: () => ({ level: `${globalThis.g.state.level}` }) })).save(10));
+    const steps = [() => page.evaluate(() => (globalThis.g.save(2000), kit.whenStored(globalThis.g.p))), () => page.evaluate(breakDatabase, 'is full')];
+    await page.evaluate(databaseKeys);
+    for (const step of fullSince === 'the last save' ? steps : steps.toReversed()) await step();
+    await page.evaluate(fillOrigin);
+    const [heard, copies] = await page.evaluate(async () => {
+      const { g } = globalThis;
+      g.save(0, undefined, kit.replaceSave);
+      await kit.whenStored(g.p);
+      return [g.heard.map(([, reason]) => reason), kit.listBackups(g.p).map((copy) => `${copy.summary.level}${copy.kept ? ' kept' : ''}`)];
+    });
+    assert.deepEqual([heard, copies], fullSince === 'the last save' ? [['quota'], ['2000', '10']] : [[], ['2000 kept', '10']]);
+  });
+}
+
 pageTest("Go's Write waits for a save that localStorage has no room for", async ({ open }) => {
   const page = await loadGoGame(await open('/blank'));
   await page.evaluate(async () => [await goGame('open', ''), await goGame('write', 'a', 1, 10)]);

@@ -6,7 +6,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { WIDTH, HEIGHT, caveOf, route } from '../web/demo/game.js';
 import { buildWasm, root } from './harness.js';
-import { fillOrigin, pageTest, sandboxedFrame, scratchFolder } from './pages.js';
+import { fillOrigin, pageTest, sandboxedFrame, scratchFolder, withoutIndexedDB } from './pages.js';
 
 const AUTO = 'savekit:lantern:lantern.auto.save';
 const saved = (page, key = AUTO) => page.evaluate((key) => JSON.parse(localStorage.getItem(key)).data, key);
@@ -200,7 +200,7 @@ pageTest('another tab has saved', async ({ open }) => {
 });
 
 pageTest('storage is full', async ({ open }) => {
-  const page = await newGame(await openDemo(open));
+  const page = await newGame(await open('/web/', (page) => page.setViewport({ width: 1100, height: 800 }).then(() => withoutIndexedDB(page))));
   await saveAs(page, 'a spare one'.repeat(18));
   await page.evaluate(() => Object.keys(localStorage).filter((key) => key.endsWith('.copy')).forEach((key) => localStorage.removeItem(key)));
   await page.evaluate(fillOrigin);

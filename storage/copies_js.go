@@ -17,10 +17,16 @@ const copyPrefix = "copy:"
 func (j *journal) copies() host.Values {
 	mu.Lock()
 	defer mu.Unlock()
-	if !j.loaded || j.broken {
+	if !j.loaded {
 		return nil
 	}
 	return copies{j}
+}
+
+func (j *journal) copiesFull() bool {
+	mu.Lock()
+	defer mu.Unlock()
+	return j.broken
 }
 
 func (c copies) Get(key string, _ int) ([]byte, bool, error) {

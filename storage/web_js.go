@@ -87,7 +87,7 @@ func (w web) Keys() ([]string, error) {
 }
 
 func (w web) Features() host.Features {
-	return host.Features{Scarce: true, Foreign: foreign, Copies: w.copies, Watch: w.watch}
+	return host.Features{Scarce: true, Foreign: foreign, Copies: w.copies, CopiesFull: w.copiesFull, Watch: w.watch}
 }
 
 func foreign(prefix string) (map[string][]byte, error) {

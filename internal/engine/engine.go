@@ -176,6 +176,7 @@ func (e *Engine) on(verb, name string, operation func(shelf.Slot) error) error {
 func (e *Engine) locked(change func() error) error {
 	return e.Storage.Transact(func(*storage.Storage) error {
 		e.history.Expire()
+		e.history.FollowPlace()
 		return change()
 	})
 }

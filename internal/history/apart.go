@@ -23,10 +23,15 @@ func roomFor(copies []record) int64 {
 	return min(room, maxSlotBytes)
 }
 
-// followPlace lists the copies again if their place has come or gone.
-func (h *History) followPlace() {
-	if (h.apart() != nil) != h.listedApart {
-		h.Expire()
+// addsApart reports whether new copies go to the place for copies.
+func (h *History) addsApart() bool {
+	return h.apart() != nil && (h.Host.CopiesFull == nil || !h.Host.CopiesFull())
+}
+
+// FollowPlace lists the copies again if their place has come, or has failed and
+// so lost or moved the latest.
+func (h *History) FollowPlace() {
+	if h.addsApart() != h.listedApart {
 		_, _ = h.Keys()
 	}
 }

@@ -39,7 +39,7 @@ type History struct {
 	follows     map[string]uint32   // By short stem, the sum of the slot's value as last recorded.
 	keys        []string            // The store's, if they were listed in this operation.
 	listed      bool
-	listedApart bool // There was a place for copies when they were last listed.
+	listedApart bool // New copies went apart when they were last listed.
 	failing     bool // A copy has failed, OnError knows, and none has worked since.
 	space
 }
@@ -62,8 +62,8 @@ func (h *History) Keys() ([]string, error) {
 		return nil, err
 	}
 	var apartKeys []string
-	apart := h.apart()
-	if h.listedApart = apart != nil; apart != nil {
+	h.listedApart = h.addsApart()
+	if apart := h.apart(); apart != nil {
 		if apartKeys, err = apart.Keys(); err != nil {
 			return nil, err
 		}

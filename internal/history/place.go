@@ -13,7 +13,7 @@ import (
 // add stores a copy where it belongs. A routine copy of what a slot holds need
 // not be durable, because the save is.
 func (h *History) add(stem string, r record, value []byte, durable bool) error {
-	r.apart = h.apart() != nil
+	r.apart = h.addsApart()
 	r.size = h.sizeOf(value, r.apart)
 	if r.key = stem + r.ending(); h.Host.Scarce && !r.apart && r.size > share {
 		return storage.ErrQuota
@@ -35,9 +35,9 @@ func (h *History) sizeOf(value []byte, apart bool) int64 {
 
 // misplaced returns a test for a copy that is not where it belongs.
 func (h *History) misplaced(stem string) func(record) bool {
-	apart := h.apart() != nil
+	apart := h.addsApart()
 	return func(r record) bool {
-		return r.apart != apart || !strings.HasSuffix(r.key, copyEnding) || r.key[len(stem)+1] != byte(r.kind)
+		return apart && !r.apart || !strings.HasSuffix(r.key, copyEnding) || r.key[len(stem)+1] != byte(r.kind)
 	}
 }
 

@@ -102,7 +102,6 @@ func (h *History) Record(slot shelf.Slot, value []byte, header format.Header) {
 		return
 	}
 	stem := slot.ShortStem
-	h.followPlace()
 	h.settle(slot)
 	r := h.next(stem, saved, value, lineOf(header))
 	h.addRoutine(slot, r, value)

@@ -84,7 +84,7 @@ func (h *History) spare(slot shelf.Slot, keptToo, replace bool) iter.Seq[candida
 func (h *History) ownRoutine(slot shelf.Slot) iter.Seq[candidate] {
 	return func(yield func(candidate) bool) {
 		for _, c := range slices.Backward(h.candidatesOf(slot)) {
-			if !c.kept() && h.apart() == nil && !yield(c) {
+			if !c.kept() && !h.addsApart() && !yield(c) {
 				return
 			}
 		}

@@ -29,6 +29,9 @@ type Features struct {
 	// Copies returns a roomy place for history, apart from the store, or nil
 	// while there is none.
 	Copies func() Values
+	// CopiesFull reports that the place takes nothing new just now. What it holds
+	// can still be read and removed.
+	CopiesFull func() bool
 	// Watch is for a store that goes on working after a call has returned. tell
 	// hears what happens to the keys that owns accepts, and their values may then
 	// outgrow the store's quota. tell is called with no lock held, and may be
