@@ -190,6 +190,10 @@ func TestAReleasedGameCanAddASecret(t *testing.T) {
 	is, store := setUp(t)
 	start(t, store).Saves("old", 1)
 	start(t, store, version(2)).Saves("forged", 2)
+	for _, since := range []int{-1, 3} {
+		_, err := profile.New(config{Key: "cave", Version: 2, State: new(testkit.State), Storage: store, SecretSince: since})
+		is.True(err != nil && strings.Contains(err.Error(), "secret"))
+	}
 	g := start(t, store, version(2), migrating, secret("s"), func(c *config) { c.SecretSince = 2 })
 	g.Loads("old", 101)
 	fails(t, errOf(g.Read("forged")), profile.ErrTampered)

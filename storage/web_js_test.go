@@ -9,6 +9,7 @@ import (
 
 	"github.com/matryer/is"
 
+	"github.com/savekit/savekit/internal/browser"
 	"github.com/savekit/savekit/internal/testkit"
 	"github.com/savekit/savekit/storage"
 )
@@ -67,6 +68,18 @@ func TestTextLargerThanTheSharedArrayComesBack(t *testing.T) {
 		is.NoErr(s.Save("k", text))
 		is.True(testkit.Contents(t, s)["k"] == text)
 	}
+}
+
+func TestWaitingIsRefusedInsideACallback(t *testing.T) {
+	is := is.New(t)
+	is.True(browser.CanWait())
+	callback := js.FuncOf(func(js.Value, []js.Value) any {
+		answer := make(chan bool)
+		go func() { answer <- browser.CanWait() }()
+		return browser.CanWait() || <-answer
+	})
+	defer callback.Release()
+	is.True(!callback.Invoke().Bool())
 }
 
 func TestAFullOriginIsQuotaAndStillReadable(t *testing.T) {

@@ -5,6 +5,7 @@ package browser
 import (
 	"bytes"
 	"runtime"
+	"sync"
 	"syscall/js"
 	"time"
 )
@@ -26,15 +27,30 @@ func Promise() (p, resolve js.Value) {
 	return promise.New(bind(settlers, "push")), settlers.Index(0)
 }
 
-// Then calls fn with the value of p, unless p is rejected.
-func Then(p js.Value, fn func(js.Value)) {
-	var callback js.Func
-	callback = js.FuncOf(func(_ js.Value, args []js.Value) any {
-		callback.Release()
-		go fn(args[0])
+var (
+	callbacksMu sync.Mutex
+	callbacks   = map[int]func(js.Value){}
+	lastID      int
+
+	// One function serves every callback. A js.FuncOf that is made in a synctest
+	// bubble would hold the bubble up until the browser had answered.
+	dispatch = js.FuncOf(func(_ js.Value, args []js.Value) any {
+		callbacksMu.Lock()
+		defer callbacksMu.Unlock()
+		fn := callbacks[args[0].Int()]
+		delete(callbacks, args[0].Int())
+		go fn(args[1])
 		return nil
 	})
-	promise.Call("resolve", p).Call("then", callback).Call("catch", ignore)
+)
+
+// Then calls fn with the value of p, unless p is rejected.
+func Then(p js.Value, fn func(js.Value)) {
+	callbacksMu.Lock()
+	defer callbacksMu.Unlock()
+	lastID++
+	callbacks[lastID] = fn
+	promise.Call("resolve", p).Call("then", dispatch.Call("bind", nil, lastID)).Call("catch", ignore)
 }
 
 // Once returns a JavaScript function whose first call passes its argument to fn.
