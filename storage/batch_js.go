@@ -23,7 +23,7 @@ type batch struct{ adds, removes []*record }
 
 const (
 	maxPending = 16   // Beyond this many batches, changes gather in the next one.
-	maxBatch   = 4096 // Beyond this many records, a batch that cannot be sent sheds its removals.
+	maxBatch   = 1024 // Beyond this many records, a batch that cannot be sent sheds its removals.
 )
 
 func (j *journal) nextBatch() *batch {
@@ -46,7 +46,7 @@ func (j *journal) add(r *record) {
 func (j *journal) drop(r *record) {
 	switch b := j.nextBatch(); {
 	case slices.Contains(b.adds, r):
-		b.adds = without(b.adds, r)
+		b.adds = slices.DeleteFunc(b.adds, func(other *record) bool { return other == r })
 		j.forget(r)
 	case !slices.Contains(b.removes, r):
 		b.removes = append(b.removes, r)

@@ -181,8 +181,9 @@ func (j *journal) replay(records []*record) {
 // Its record stays until the key is next written. Except at the start, a key
 // that has no holder is passed over: a newer record is usually on its way.
 func (j *journal) tellLosers(atStart bool) {
+	untold := func(r *record) bool { return r.text != nil && r.stored && r.live() && !r.told }
 	for key, records := range j.records {
-		if !inLocalStorage(key) || !j.watched(key) || len(records) == 1 && !atStart {
+		if len(records) == 1 && !atStart || !slices.ContainsFunc(records, untold) || !inLocalStorage(key) || !j.watched(key) {
 			continue
 		}
 		item, err := getItem(j.prefix + key)
@@ -191,7 +192,7 @@ func (j *journal) tellLosers(atStart bool) {
 			continue
 		}
 		for _, r := range records {
-			if r != holder && r.stored && r.live() && !r.told && r.text != nil && (holder == nil || holder.text == nil || !holder.text.value.Equal(r.text.value)) {
+			if untold(r) && (holder == nil || holder.text == nil || !holder.text.value.Equal(r.text.value)) {
 				j.tellLost(r)
 			}
 		}
