@@ -83,7 +83,7 @@ func (w web) Keys() ([]string, error) {
 	mu.Lock()
 	defer mu.Unlock()
 	keys, err := keysUnder(w.prefix)
-	return append(keys, w.keysWithoutStubs()...), err
+	return append(without(keys, markerKey), w.keysWithoutStubs()...), err
 }
 
 func (w web) Features() host.Features {
