@@ -17,13 +17,15 @@ const save = (page, level) => page.evaluate((level) => globalThis.g.save(level).
 const readAndSave = (page, level) => page.evaluate((level) => (kit.readSave(globalThis.g.p), globalThis.g.save(level).ok), level);
 
 for (const [where, prepare] of Object.entries({ localStorage: () => {}, 'a full origin': fillOrigin })) {
-  pageTest(`case: two tabs that save to ${where} in the same instant lose neither save`, async ({ openKit }) => {
-    const tabs = [await start(await openKit()), await start(await openKit())];
-    await tabs[0].evaluate(prepare);
+  pageTest(`case: two tabs that save to ${where} in the same instant lose neither save`, async ({ open, openKit }) => {
+    const first = await open('/blank');
+    await first.evaluate(prepare);
+    const tabs = [await start(await loadKit(first)), await start(await openKit())];
     for (const [level, tab] of tabs.entries()) {
       await tab.evaluate((level) => {
         globalThis.accepted = {};
         (globalThis.starter = new BroadcastChannel('race')).onmessage = ({ data: [slot, at] }) => {
+          if (slot in globalThis.accepted) return;
           // A tab does not see another's write within one task.
           kit.readSave(globalThis.g.p, slot);
           while (Date.now() < at);
@@ -35,8 +37,9 @@ for (const [where, prepare] of Object.entries({ localStorage: () => {}, 'a full 
     for (let round = 0; raced.length < 5; round++) {
       assert.ok(round < 100, 'the tabs never raced');
       const slot = `round-${round}`;
-      await tabs[0].evaluate((slot) => new BroadcastChannel('race').postMessage([slot, Date.now() + 150]), slot);
-      for (const tab of tabs) await until(tab, (slot) => slot in globalThis.accepted, slot);
+      // A channel that has only just opened may miss the signal, so it is repeated.
+      const signal = (slot) => slot in globalThis.accepted || void new BroadcastChannel('race').postMessage([slot, Date.now() + 150]);
+      for (const tab of tabs) await until(tab, signal, slot);
       if ((await Promise.all(tabs.map((tab) => tab.evaluate((slot) => globalThis.accepted[slot], slot)))).every(Boolean)) raced.push(slot);
     }
     const hasBoth = (slots) => slots.every((slot) => [0, 1].every((level) => globalThis.saved(slot).includes(level)));

@@ -31,7 +31,7 @@ var askToPersist = sync.OnceFunc(func() {
 
 func (*watch) Status() host.Status {
 	switch {
-	case strings.HasPrefix(vendor(), "Apple") && inCrossSiteFrame():
+	case strings.HasPrefix(vendor(), "Apple") && inForeignFrame():
 		return host.Temporary // WebKit empties both stores there when it restarts.
 	case persistent.Load():
 		return host.Lasting
@@ -39,17 +39,8 @@ func (*watch) Status() host.Status {
 	return host.Evictable
 }
 
-func inCrossSiteFrame() bool {
-	ancestors, _ := browser.Method(browser.Global("Array"), "from", browser.Global("location", "ancestorOrigins"))
-	top, _ := browser.Method(ancestors, "pop")
-	return top.Truthy() && site(browser.Text(top)) != site(browser.Text(browser.Global("location", "origin")))
-}
-
-// site returns the last two labels of an origin's host. Pages are not told the
-// public suffixes, so two sites under one like co.uk pass for the same.
-func site(origin string) string {
-	_, name, _ := strings.Cut(origin, "://")
-	name, _, _ = strings.Cut(name, ":")
-	labels := strings.Split(name, ".")
-	return strings.Join(labels[max(len(labels)-2, 0):], ".")
+// inForeignFrame reports whether the top page has another origin, even one of
+// the same site. Only then is reading its address refused.
+func inForeignFrame() bool {
+	return browser.Global("top").Truthy() && browser.Global("top", "location", "href").IsUndefined()
 }

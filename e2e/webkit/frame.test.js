@@ -8,7 +8,7 @@ import { root, serve } from '../harness.js';
 import { scratchFolder } from '../pages.js';
 import { startWebKit } from '../webkit.js';
 
-test('case: a cross-site frame loses its saves to a restart, and is told so', { timeout: 180_000 }, async (t) => {
+test('case: a frame of another site or origin loses its saves to a restart, and is told so', { timeout: 180_000 }, async (t) => {
   const home = scratchFolder(t);
   const [top, sameSite, reports] = [await serve(root), await serve(root), createServer()];
   t.after(() => [top, sameSite, reports].forEach((server) => server.close()));
@@ -30,7 +30,7 @@ test('case: a cross-site frame loses its saves to a restart, and is told so', { 
     }
     assert.deepEqual(Object.fromEntries(results), {
       [top.url]: { saved: true, visits, status: 'evictable', heard: [] },
-      [sameSite.url]: { saved: true, visits, status: 'evictable', heard: [] },
+      [sameSite.url]: { saved: true, visits: 1, status: 'temporary', heard: ['default'] },
       [crossSite]: { saved: true, visits: 1, status: 'temporary', heard: ['default'] },
     });
   }
