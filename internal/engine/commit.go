@@ -18,6 +18,7 @@ func (e *Engine) commit(next *snapshot, pause func()) error {
 		return e.obey(next, verdict)
 	}
 	pause()
+	defer collectAfter(len(next.value))
 	return e.locked(func() error {
 		old, continues, err := e.predecessor(next)
 		if err != nil {

@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"time"
 
 	"github.com/savekit/savekit/internal/format"
@@ -122,8 +123,18 @@ func (e *Engine) encodeAs(next *snapshot, compressed bool, pause func()) error {
 	if err := inGame(func() error { return encoder(w) }); err != nil {
 		return err
 	}
+	collectAfter(w.Size())
 	next.value = w.Finish()
 	return nil
+}
+
+// collectAfter frees what a huge state has left behind, such as its private copy.
+// By itself, Go would let the heap double first, and a browser never takes
+// memory back.
+func collectAfter(size int) {
+	if size > 16<<20 {
+		debug.FreeOSMemory()
+	}
 }
 
 func (e *Engine) labelled(slot shelf.Slot, h format.Header) format.Header {

@@ -5,11 +5,14 @@ import (
 	"hash"
 	"io"
 	"slices"
+	"sync"
 )
 
 // pieceSize is how much data is signed and compressed between two pauses. It is
 // two blocks of the deflater.
 const pieceSize = 56_000
+
+var sparePieces = sync.Pool{New: func() any { return new([pieceSize]byte) }}
 
 // A Writer makes the stored form of a save from its data, which must be compact
 // JSON. It fails only if the data is longer than [MaxData].
@@ -22,6 +25,7 @@ type Writer struct {
 	size      int
 	piece     []byte
 	plain     [][]byte
+	borrowed  []*[pieceSize]byte
 	deflater  io.WriteCloser // Nil until there is enough to compress.
 	deflated  bytes.Buffer
 	signer    hash.Hash64 // Nil with no secret.
@@ -58,8 +62,9 @@ func (w *Writer) Write(data []byte) (int, error) {
 		return 0, tooLarge(w.size)
 	}
 	for rest := data; len(rest) > 0; {
-		if w.size > pieceSize {
-			w.piece = slices.Grow(w.piece, max(pieceSize-len(w.piece), 0))
+		if w.piece == nil {
+			spare := sparePieces.Get().(*[pieceSize]byte)
+			w.piece, w.borrowed = spare[:0], append(w.borrowed, spare)
 		}
 		n := min(len(rest), pieceSize-len(w.piece))
 		if w.piece, rest = append(w.piece, rest[:n]...), rest[n:]; len(w.piece) == pieceSize {
@@ -70,6 +75,9 @@ func (w *Writer) Write(data []byte) (int, error) {
 	}
 	return len(data), nil
 }
+
+// Size returns how much data has been written.
+func (w *Writer) Size() int { return w.size }
 
 func (w *Writer) endPiece() {
 	if w.signer != nil {
@@ -104,6 +112,9 @@ func (w *Writer) Finish() []byte {
 		text = append(appendPacked(append(text, `,"data":"`...), w.deflated.Bytes()), `"}`...)
 	} else {
 		text = bytes.Join(slices.Concat([][]byte{text, []byte(`,"data":`)}, w.plain, [][]byte{[]byte(`}`)}), nil)
+	}
+	for _, spare := range w.borrowed {
+		sparePieces.Put(spare)
 	}
 	w.pause()
 	copy(text[len(opening):], checksum(text))
