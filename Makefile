@@ -25,8 +25,9 @@ miner-web: miner-wasm
 miner-wasm:
 	$(WASM) go -C examples/miner build -ldflags='-s -w' -o miner.wasm .
 
-# Inlining in these packages adds to the download, and a save spends no time in them.
-COLD := fmt reflect time os compress/flate internal/fmtsort internal/bisect internal/godebug internal/poll
+# Inlining in these packages adds to the download, and a save spends little time in them.
+COLD := fmt reflect time os compress/flate internal/fmtsort internal/bisect internal/godebug internal/poll \
+	./wasm ./storage ./internal/engine ./internal/history ./internal/queue ./internal/report ./internal/shelf
 
 wasm:
 	$(WASM) go build -trimpath -ldflags='-s -w' $(COLD:%=-gcflags=%=-l) -o web/savekit.wasm ./wasm
