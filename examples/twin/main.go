@@ -1,17 +1,20 @@
 // Command twin is the demo game's other half: one program, with no build tags,
-// that keeps the same saves in files on a desktop and in localStorage in a
-// browser. A code from either one imports into the other, or into the demo.
+// that keeps the same saves in files on a desktop and in a browser's
+// storage. A code from either one imports into the other, or into the demo.
 //
-//	twin              continue, dig up a gem and save
-//	twin new NAME     start over
-//	twin list         list the saves
-//	twin export       print the latest save's code
-//	twin import CODE  import a code, and show it
+//	twin                continue, dig up a gem and save
+//	twin continue       show the save that Continue loads
+//	twin new NAME       start over
+//	twin list           list the saves
+//	twin picture SLOT   write a save's thumbnail to standard output
+//	twin export [SLOT]  print one save's code, or one code for them all
+//	twin import         import a code from standard input, and continue
 package main
 
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -49,10 +52,9 @@ func main() {
 func run(command, argument string) error {
 	state := newGame("Wren")
 	saves, err := profile.New(profile.Config[State]{
-		Key:         "lantern",
-		Version:     1,
-		Serialize:   func() (State, error) { return state, nil },
-		Deserialize: func(s State) error { state = s; return nil },
+		Key:     "lantern",
+		Version: 1,
+		State:   &state,
 		Summary: func() map[string]string {
 			return map[string]string{"hero": state.Hero, "depth": strconv.Itoa(state.Depth), "gems": strconv.Itoa(state.Gems)}
 		},
@@ -61,28 +63,33 @@ func run(command, argument string) error {
 		return err
 	}
 
+	slot := "auto"
 	switch command {
 	case "dig":
 		if _, err = resume(saves); err == nil || errors.Is(err, profile.ErrNotFound) {
 			state.Gems++
-			err = saves.Write("auto")
+			err = saves.Write(slot)
 		}
+	case "continue":
+		slot, err = resume(saves)
 	case "new":
 		state = newGame(argument)
-		err = saves.Replace("auto")
+		err = saves.Replace(slot)
 	case "import":
-		if err = saves.Import("imported", argument); err == nil {
-			_, err = resume(saves)
+		if err = importCode(saves); err == nil {
+			slot, err = resume(saves)
 		}
 	case "export":
-		return export(saves)
+		return export(saves, argument)
 	case "list":
 		return list(saves)
+	case "picture":
+		return picture(saves, argument)
 	default:
-		err = errors.New("usage: twin [new NAME | list | export | import CODE]")
+		err = errors.New("usage: twin [continue | new NAME | list | picture SLOT | export [SLOT] | import]")
 	}
-	if err == nil {
-		fmt.Printf("%q, depth %d, gems %d\n", state.Hero, state.Depth, state.Gems)
+	if err = errors.Join(err, saves.Close()); err == nil {
+		fmt.Printf("%s: %s, depth %d, gems %d\n", slot, state.Hero, state.Depth, state.Gems)
 	}
 	return err
 }
@@ -98,13 +105,25 @@ func resume(saves *profile.Profile[State]) (slot string, err error) {
 	return loaded.Slot, err
 }
 
-func export(saves *profile.Profile[State]) error {
-	slot, err := resume(saves)
+// A code with thumbnails can be too long for a command line.
+func importCode(saves *profile.Profile[State]) error {
+	code, err := io.ReadAll(os.Stdin)
 	if err != nil {
 		return err
 	}
-	code, err := saves.Export(slot)
-	fmt.Println(code)
+	return saves.ImportAll(string(code))
+}
+
+func export(saves *profile.Profile[State], slot string) (err error) {
+	var code string
+	if slot == "" {
+		code, err = saves.ExportAll()
+	} else {
+		code, err = saves.Export(slot)
+	}
+	if err == nil {
+		fmt.Println(code)
+	}
 	return err
 }
 
@@ -112,10 +131,21 @@ func list(saves *profile.Profile[State]) error {
 	slots, err := saves.List()
 	for _, slot := range slots {
 		if slot.Err != nil {
-			fmt.Printf("%q: %v\n", slot.Name, slot.Err)
+			fmt.Printf("%s: %v\n", slot.Name, slot.Err)
 		} else {
-			fmt.Printf("%q: %q, gems %s\n", slot.Name, slot.Summary["hero"], slot.Summary["gems"])
+			fmt.Printf("%s: %s, depth %s, gems %s\n", slot.Name, slot.Summary["hero"], slot.Summary["depth"], slot.Summary["gems"])
 		}
 	}
 	return err
+}
+
+func picture(saves *profile.Profile[State], name string) error {
+	slots, err := saves.List()
+	for _, slot := range slots {
+		if slot.Name == name && slot.Thumbnail != nil {
+			_, err = os.Stdout.Write(slot.Thumbnail)
+			return err
+		}
+	}
+	return errors.Join(err, fmt.Errorf("no save named %q has a thumbnail", name))
 }

@@ -1,17 +1,44 @@
 // Paints the cave.
 import { FULL_OIL, HEIGHT, WIDTH, caveOf } from './game.js';
 
+/** @import { State, Tile } from './game.js' */
+
 const still = matchMedia('(prefers-reduced-motion: reduce)');
 
 /**
  * Keeps a canvas showing the state.
- * @type {(canvas: HTMLCanvasElement, current: () => import('./game.js').State) => void}
+ * @type {(canvas: HTMLCanvasElement, current: () => State) => void}
  */
 export function animate(canvas, current) {
-  const c = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
-  c.scale(canvas.width / WIDTH, canvas.height / HEIGHT);
+  const paint = painter(canvas, 1);
   const hero = centre(current().place);
   let last = 0;
+  let shown = '';
+  requestAnimationFrame(function frame(now) {
+    const goal = centre(current().place);
+    const ease = still.matches ? 1 : 1 - Math.exp((last - now) / 45);
+    hero.x += (goal.x - hero.x) * ease;
+    hero.y += (goal.y - hero.y) * ease;
+    last = now;
+    // Where nothing flickers, only a new state needs painting.
+    if (!still.matches || shown !== (shown = JSON.stringify(current()))) paint(current(), hero, still.matches ? 0 : now);
+    requestAnimationFrame(frame);
+  });
+}
+
+/**
+ * Returns a close-up of the hero as a data URL, of about 3 KB.
+ * @param {State} state
+ */
+export function thumbnail(state) {
+  const canvas = Object.assign(document.createElement('canvas'), { width: 130, height: 110 });
+  painter(canvas, 2.2)(state, centre(state.place), 0);
+  return canvas.toDataURL('image/jpeg', 0.7);
+}
+
+/** @type {(canvas: HTMLCanvasElement, zoom: number) => (state: State, hero: { x: number, y: number }, time: number) => void} */
+function painter(canvas, zoom) {
+  const c = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
 
   /** @type {(colour: string, ...points: number[][]) => void} */
   const shape = (colour, ...points) => {
@@ -36,7 +63,7 @@ export function animate(canvas, current) {
     c.fillRect(0, 0, WIDTH, HEIGHT);
   };
 
-  /** @type {(tiles: import('./game.js').Tile[], hue: number) => void} */
+  /** @type {(tiles: Tile[], hue: number) => void} */
   function drawGround(tiles, hue) {
     box(`hsl(${hue} 30% 11%)`, WIDTH / 2, HEIGHT / 2, WIDTH, HEIGHT);
     tiles.forEach((tile, at) => {
@@ -51,7 +78,7 @@ export function animate(canvas, current) {
     });
   }
 
-  /** @type {(tiles: import('./game.js').Tile[], time: number) => void} */
+  /** @type {(tiles: Tile[], time: number) => void} */
   function drawThingsThatShine(tiles, time) {
     tiles.forEach((tile, at) => {
       const { x, y } = centre(at);
@@ -78,21 +105,17 @@ export function animate(canvas, current) {
     box('#fff1b0', x + 0.31, y + 0.12, 0.15, 0.21, 0.05);
   }
 
-  requestAnimationFrame(function frame(now) {
-    const state = current();
+  return (state, hero, time) => {
     const tiles = caveOf(state);
-    const goal = centre(state.place);
-    const ease = still.matches ? 1 : 1 - Math.exp((last - now) / 45);
-    hero.x += (goal.x - hero.x) * ease;
-    hero.y += (goal.y - hero.y) * ease;
-    last = now;
-
+    const scale = (zoom * canvas.width) / WIDTH;
+    /** @type {(at: number, size: number) => number} Centres the view on the hero, as far as the cave's edges allow. */
+    const shift = (at, size) => -scale * Math.min(Math.max(at - size / zoom / 2, 0), size - size / zoom);
+    c.setTransform(scale, 0, 0, scale, shift(hero.x, WIDTH), shift(hero.y, HEIGHT));
     drawGround(tiles, (215 + state.depth * 40) % 360);
     glow(hero.x, hero.y, 2 + (4 * Math.max(state.oil, 0)) / FULL_OIL, '#ffc46b38', '#0a0812a8');
-    drawThingsThatShine(tiles, still.matches ? 0 : now);
+    drawThingsThatShine(tiles, time);
     drawHero(hero);
-    requestAnimationFrame(frame);
-  });
+  };
 }
 
 /** @param {number} at */

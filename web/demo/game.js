@@ -24,15 +24,12 @@ const ENTRANCE = (WIDTH * HEIGHT - 1) / 2;
 export const newGame = (hero, seed) => ({ hero, seed, depth: 1, place: ENTRANCE, oil: FULL_OIL, gems: 0, taken: [] });
 
 /**
- * Throws unless a loaded state is one that the game can play.
- * @param {State} state
+ * Says whether a value from a save or a code is a state that the game can play.
+ * @param {any} state
  */
-export function check(state) {
-  const numbers = [state.seed, state.depth, state.place, state.oil, state.gems];
-  if (typeof state.hero !== 'string' || !numbers.every(Number.isSafeInteger) || !Array.isArray(state.taken)) {
-    throw new Error('It is not a Lantern save.');
-  }
-  if ((caveOf(state)[state.place] ?? 'rock') === 'rock') throw new Error('Its hero is inside a rock.');
+export function isPlayable(state) {
+  const numbers = ['seed', 'depth', 'place', 'oil', 'gems'].every((field) => Number.isSafeInteger(state?.[field]));
+  return numbers && typeof state.hero === 'string' && Array.isArray(state.taken) && (caveOf(state)[state.place] ?? 'rock') !== 'rock';
 }
 
 /**

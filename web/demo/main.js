@@ -1,7 +1,13 @@
 // Wires the page to the game and to its saves.
+import { exportAllSaves } from '../savekit.js';
+import { card, stateCard } from './card.js';
+import { damage, rememberFirstSave } from './damage.js';
 import { animate } from './draw.js';
-import { DIRECTIONS, FULL_OIL, HEIGHT, WIDTH, check, newGame, route, step } from './game.js';
-import { $, say } from './page.js';
+import { showCode } from './export.js';
+import { DIRECTIONS, FULL_OIL, HEIGHT, WIDTH, isPlayable, newGame, route, step } from './game.js';
+import { importCode } from './import.js';
+import { showSlots } from './list.js';
+import { $, ask, dismiss, focusGame, notify, say } from './page.js';
 import * as saves from './saves.js';
 
 let state = newGame('', 7); // Scenery for the title screen. It is never saved.
@@ -11,10 +17,9 @@ let walk = [];
 
 /** @param {import('./game.js').State} next */
 function play(next) {
-  check(next);
+  if (!isPlayable(next)) throw new Error('not a Lantern save');
   state = next;
   setPlaying(true);
-  $('cave').focus({ preventScroll: true });
 }
 
 /** @param {boolean} now */
@@ -22,9 +27,11 @@ function setPlaying(now) {
   playing = now;
   walk = [];
   $('title').hidden = playing;
-  for (const button of [$('save'), $('menu'), ...damageButtons]) button.disabled = !playing;
+  $('cave').inert = !playing;
+  for (const button of document.querySelectorAll('.in-play')) button.toggleAttribute('disabled', !playing);
   showState();
-  if (!playing) $($('continue').hidden ? 'hero-name' : 'continue').focus();
+  focusGame();
+  $('play').scrollIntoView({ block: 'nearest' });
 }
 
 function showState() {
@@ -32,26 +39,32 @@ function showState() {
   Object.assign($('oil'), { max: FULL_OIL, value: state.oil });
 }
 
+/** @param {string} [news] */
+async function autosave(news) {
+  const saved = await saves.save(saves.AUTO, news);
+  if (saved) rememberFirstSave();
+  return saved;
+}
+
 const news = {
   gem: 'A gem!',
   fire: 'You fill your lantern at the fire.',
   stairs: 'Down you go.',
-  dark: 'Your lantern went out. You lost some gems on the way back.',
+  dark: 'Your lantern went out, and you lost some gems.',
 };
 
 /** @param {number} tile */
 function moveTo(tile) {
   const happening = step(state, tile);
   showState();
-  if (!happening) return;
   if (happening === 'stairs' || happening === 'dark') walk = [];
-  say(`${news[happening]} ${saves.save(saves.AUTO) ? 'Saved.' : 'Not saved.'}`);
+  if (happening) autosave(news[happening]);
 }
 
 const keys = ['ArrowUp', 'ArrowRight', 'ArrowDown', 'ArrowLeft', 'KeyW', 'KeyD', 'KeyS', 'KeyA'];
 addEventListener('keydown', (event) => {
-  const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
-  if (!playing || typing || event.ctrlKey || event.metaKey || event.altKey || !keys.includes(event.code)) return;
+  const busy = event.target instanceof HTMLInputElement || $('dialog').open;
+  if (!playing || busy || event.ctrlKey || event.metaKey || event.altKey || !keys.includes(event.code)) return;
   event.preventDefault();
   walk = [];
   moveTo(state.place + DIRECTIONS[keys.indexOf(event.code) % 4]);
@@ -62,7 +75,7 @@ $('cave').onclick = (/** @type {MouseEvent} */ { offsetX, offsetY }) => {
   walk = route(state, Math.floor((offsetY / $('cave').clientHeight) * HEIGHT) * WIDTH + column);
 };
 setInterval(() => {
-  const next = walk.shift();
+  const next = $('dialog').open ? undefined : walk.shift();
   if (next !== undefined) moveTo(next);
 }, 110);
 
@@ -72,40 +85,62 @@ const onSubmit = (id, submit) =>
     event.preventDefault();
     submit();
   });
+
 onSubmit('new-game', () => {
-  play(newGame($('hero-name').value.trim() || 'Wren', Math.floor(Math.random() * 1e9)));
-  saves.replace(saves.AUTO);
+  const begin = async () => {
+    play(newGame($('hero-name').value.trim() || 'Wren', Math.floor(Math.random() * 1e9)));
+    if (await saves.replace(saves.AUTO, 'New game')) rememberFirstSave();
+  };
+  const old = saves.find(saves.AUTO);
+  if (old) ask('Start a new game?', [card(old.name, old), 'This autosave will move to its history, where you can restore it.'], { Start: begin });
+  else begin();
 });
-onSubmit('save-as', () => saves.save($('slot-name').value));
+
+onSubmit('save-as', () => {
+  const slot = $('slot-name').value.trim().replace(/\s+/g, ' ');
+  const write = () => {
+    $('slot-name').value = '';
+    dismiss();
+    focusGame();
+    saves.saveOver(slot);
+  };
+  const old = saves.find(slot);
+  if (old) ask(`Save over “${slot}”?`, [card(slot, old), stateCard('This game', state), 'The old save stays in the history.'], { 'Save over it': write });
+  else write();
+});
+
 $('continue').onclick = () => saves.load();
-$('menu').onclick = () => setPlaying(false);
-$('import').onclick = () => saves.importCode($('code').value);
+$('menu').onclick = async () => {
+  await autosave();
+  saves.leave(() => (dismiss(), setPlaying(false)));
+};
+
+$('export-all').onclick = () => showCode('All your saves', exportAllSaves(saves.profile));
+onSubmit('import', () => importCode($('code').value));
 $('choose-file').onclick = () => $('file').click();
 $('file').onchange = async () => {
-  saves.importCode(await $('file').files[0].text());
+  importCode(await $('file').files[0].text());
   $('file').value = '';
 };
 
-/** @type {Record<string, (text: string) => string>} */
-const damage = {
-  zeros: (text) => '\0'.repeat(text.length),
-  cut: (text) => text.slice(0, text.length / 2),
-  flip: (text) => text.replace(/"gems":(\d)/, (_, digit) => `"gems":${9 - digit}`),
-};
-const damageButtons = [.../** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll('[data-damage]'))];
-for (const button of damageButtons) {
-  button.onclick = () => {
-    if (!saves.save(saves.AUTO)) return;
-    // This goes behind savekit's back, as real damage does.
-    const key = `savekit:lantern:lantern.${saves.AUTO}.save`;
-    localStorage.setItem(key, damage[String(button.dataset.damage)](String(localStorage.getItem(key))));
-    saves.showSlots();
+for (const button of document.querySelectorAll('[data-damage]')) {
+  button.addEventListener('click', async () => {
+    if (!(await autosave())) return;
+    damage(String(button.getAttribute('data-damage')));
+    dismiss();
+    showSlots();
     setPlaying(false);
     say('The autosave is ruined. Press Continue.');
-  };
+  });
 }
 
 animate($('cave'), () => state);
-await saves.start(() => state, play);
-say('');
-setPlaying(false);
+if (await saves.start({ state: () => state, playing: () => playing, play, showSlots })) {
+  $('panels').disabled = $('new-game').hidden = false;
+  showSlots();
+  setPlaying(false);
+  say('Walk with the arrows or WASD, or tap where to go.');
+} else {
+  $('latest').textContent = 'The game could not be downloaded.';
+  notify('The download failed', ['Your saves are safe. Check your connection, and try again.'], { 'Try again': () => location.reload() });
+}
