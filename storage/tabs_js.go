@@ -77,6 +77,7 @@ func listenToOtherTabs() {
 		return
 	}
 	channel, _ = browser.Method(browser.Global("Reflect"), "construct", browser.Global("BroadcastChannel"), []any{databaseName})
+	_, _ = browser.Method(channel, "unref") // Under a fake IndexedDB, it would keep Node from exiting.
 	browser.Listen(channel, "message", func(event js.Value) {
 		mu.Lock()
 		defer mu.Unlock()

@@ -89,6 +89,16 @@ func (w *watch) Drain() {
 	w.await(func(*record) bool { return true })
 }
 
+func (w *watch) Stop() {
+	mu.Lock()
+	defer mu.Unlock()
+	for i, other := range w.watches {
+		if other == w {
+			w.watches = append(w.watches[:i:i], w.watches[i+1:]...)
+		}
+	}
+}
+
 // await waits for the batches so far that add a wanted record, and reports
 // whether they have finished.
 func (j *journal) await(wanted func(*record) bool) bool {

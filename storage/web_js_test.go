@@ -12,6 +12,7 @@ import (
 	"github.com/savekit/savekit/internal/browser"
 	"github.com/savekit/savekit/internal/testkit"
 	"github.com/savekit/savekit/storage"
+	"github.com/savekit/savekit/storage/storagetest"
 )
 
 func eval(script string) js.Value { return js.Global().Call("eval", script) }
@@ -88,4 +89,12 @@ func TestAFullOriginIsQuotaAndStillReadable(t *testing.T) {
 	is.NoErr(s.Save("k", "old"))
 	testkit.Fails(t, s.Save("k", strings.Repeat("x", 6<<20)), storage.ErrQuota)
 	is.Equal(testkit.Contents(t, s), map[string]string{"k": "old"})
+}
+
+func TestAnotherWebStorageKeepsTheContract(t *testing.T) {
+	storagetest.Run(t, func(*testing.T) *storage.Storage {
+		eval(`sessionStorage.clear()`)
+		return storage.OnWebStorage(eval(`sessionStorage`), "test")
+	})
+	allFail(t, storage.OnWebStorage(js.Null(), "test"), storage.ErrUnavailable)
 }

@@ -69,6 +69,7 @@ var operations = map[string]operation{
 	"importAll":   withCode(func(p *profile, _ string, code []byte) (fields, error) { return nil, p.ImportAll(code, p.check) }),
 	"peekCode":    withCode(peekCode),
 	"adopt":       adopt,
+	"close":       closeProfile,
 	"status": func(p *profile, _ string, _ arguments) (fields, error) {
 		return fields{"value": string(p.Status())}, nil
 	},

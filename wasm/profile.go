@@ -10,6 +10,7 @@ import (
 	"github.com/savekit/savekit/internal/browser"
 	"github.com/savekit/savekit/internal/engine"
 	"github.com/savekit/savekit/internal/format"
+	"github.com/savekit/savekit/storage"
 )
 
 // A profile is an engine, and the JavaScript callbacks that it drives.
@@ -19,14 +20,15 @@ type profile struct {
 	serialize, deserialize, migrate, summary, thumbnail, onError js.Value
 }
 
-// profiles holds every profile of the page. JavaScript knows each by its index.
+// profiles holds every profile of the page. JavaScript knows each by its index,
+// and a closed one leaves nil.
 var profiles []*profile
 
 func profileOf(v js.Value) (*profile, error) {
-	if i, err := integer(v, ""); err == nil && 0 <= i && i < len(profiles) {
+	if i, err := integer(v, ""); err == nil && 0 <= i && i < len(profiles) && profiles[i] != nil {
 		return profiles[i], nil
 	}
-	return nil, mistake(errors.New("the first argument must be a profile from savekit.open"))
+	return nil, mistake(errors.New("the first argument must be a profile from savekit.open that has not been closed"))
 }
 
 func open(args arguments) (fields, error) {
@@ -57,8 +59,12 @@ func open(args arguments) (fields, error) {
 	if onChange := config.get("onChange", js.TypeFunction, optional); !absent(onChange) {
 		c.OnChange = func(slot string) error { _, err := p.call(onChange, jsText(slot)); return err }
 	}
+	if object := config.get("storage", js.TypeObject, optional); !absent(object) {
+		c.Storage = storage.OnWebStorage(object, c.Key)
+	}
 	err := config.err
 	if err == nil {
+		flushProfilesOf(c.Key)
 		p.Engine, err = engine.Open(c)
 	}
 	if err != nil {
@@ -67,6 +73,27 @@ func open(args arguments) (fields, error) {
 	p.guardEarlyReads(args[1:])
 	profiles = append(profiles, p)
 	return fields{"profile": len(profiles) - 1}, nil
+}
+
+// flushProfilesOf is for a game that makes its profile again, as in a hot reload.
+// A write that the old one stored later would look like another tab's.
+func flushProfilesOf(key string) {
+	for _, p := range profiles {
+		if p != nil && p.Key == key {
+			_ = p.Flush() // Its own onError hears.
+		}
+	}
+}
+
+func closeProfile(p *profile, _ string, _ arguments) (fields, error) {
+	for i := range profiles {
+		if profiles[i] == p {
+			profiles[i] = nil
+		}
+	}
+	// Only once this call has returned can Go wait for IndexedDB.
+	browser.Then(js.Undefined(), func(js.Value) { p.Release() })
+	return nil, p.Close()
 }
 
 // guardEarlyReads is given the slots that savekit.js was asked to read before

@@ -73,7 +73,8 @@ func appendUTF8(text []byte, s js.Value) ([]byte, error) {
 		if object.Invoke(s).Length() > maxLength {
 			return nil, tooLong(maxLength)
 		}
-		array = encoder.Call("encode", s)
+		// Under jsdom, the encoder's arrays are not of the class that Go asks for.
+		array = uint8Array.New(encoder.Call("encode", s).Get("buffer"))
 		size = array.Length()
 	}
 	text = slices.Grow(text, size)[:len(text)+size]
@@ -103,13 +104,12 @@ func Copier(s js.Value, limit int) (func(io.Writer) error, error) {
 	return func(w io.Writer) error {
 		var text []byte
 		for start := 0; start < length; {
-			piece, end := s, min(start+pieceLength, length)
-			if length > pieceLength {
-				if s.Call("charCodeAt", end-1).Int()>>10 == 0xD800>>10 { // The first half of a character.
-					end++
-				}
-				piece = s.Call("slice", start, end)
+			end := min(start+pieceLength, length)
+			if end < length && s.Call("charCodeAt", end-1).Int()>>10 == 0xD800>>10 { // The first half of a character.
+				end++
 			}
+			// Even the whole text is sliced, since Node encodes no String object.
+			piece := s.Call("slice", start, end)
 			text, _ = appendUTF8(text[:0], piece) // A piece is never too long.
 			if _, err := w.Write(text); err != nil {
 				return err

@@ -69,3 +69,11 @@ func (e *Engine) Close() error {
 	e.watch.Send()
 	return errors.Join(err, e.watch.Wait(""))
 }
+
+// Release is for an engine that is closed and will not be used again. Once OnError
+// has heard how its last saves ended, the store lets go of it.
+func (e *Engine) Release() {
+	e.watch.Drain()
+	_ = e.watch.Wait("")
+	e.watch.Stop()
+}

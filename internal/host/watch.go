@@ -16,6 +16,8 @@ type Watch interface {
 	// Drain waits, where it can, until the store has loaded and every change so
 	// far would outlast a crash.
 	Drain()
+	// Stop ends the watch.
+	Stop()
 	// Status says how long the store keeps its values.
 	Status() Status
 }
@@ -37,6 +39,7 @@ func (Status) Wait(string) error   { return nil }
 func (Status) Pending(string) bool { return false }
 func (Status) Send()               {}
 func (Status) Drain()              {}
+func (Status) Stop()               {}
 
 // An Event is something that happened to a key between calls.
 type Event struct {

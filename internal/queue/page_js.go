@@ -15,6 +15,10 @@ func later(delay time.Duration, run func()) (cancel func()) {
 	var fire js.Func
 	fire = callback(func() { fire.Release(); run() })
 	id, _ := browser.Method(js.Global(), "setTimeout", fire, max(delay, 0).Milliseconds())
+	if delay >= firstRetry && browser.Is(id, js.TypeObject) {
+		// Retries may go on for ever, so they must not keep Node from exiting.
+		_, _ = browser.Method(id, "unref")
+	}
 	return func() {
 		_, _ = browser.Method(js.Global(), "clearTimeout", id)
 		fire.Release()
