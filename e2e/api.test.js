@@ -1,6 +1,6 @@
 // The JavaScript API, in one page. Go's tests cover the rules behind it.
 import assert from 'node:assert/strict';
-import { pageTest } from './pages.js';
+import { databaseKeys, pageTest } from './pages.js';
 
 /** Runs a function in a page that has started savekit, and compares what it returns. */
 const gives = (name, run, expected, options) =>
@@ -224,14 +224,16 @@ gives(
     revoke();
     const g = game();
     const odd = [undefined, null, NaN, -1, 1e300, 1n, Symbol(), '', 'x', {}, [], proxy, new Proxy({}, { get: () => JSON.parse('{') })];
-    const { init, createSaveProfile, ...functions } = kit;
+    const { init, createSaveProfile, closeSaveProfile, MemoryStorage, ...functions } = kit;
+    const { close, ...primitives } = savekit;
     console.error = () => {};
-    for (const [fn, profile] of [...Object.values(functions).map((fn) => [fn, g.p]), ...Object.values(savekit).map((fn) => [fn, 0])]) {
+    for (const [fn, profile] of [...Object.values(functions).map((fn) => [fn, g.p]), ...Object.values(primitives).map((fn) => [fn, 0])]) {
       fn();
       for (const value of odd) [fn(value), fn(profile, value), fn(profile, 'a', value, value, value), fn(profile, 'b', '1', 1, value)];
     }
+    for (const value of odd) [closeSaveProfile(value), close(value)];
     const good = { key: 'k', version: 1, serialize() {}, deserialize() {} };
-    const configs = [undefined, ...[{ key: 'a b' }, { key: '.a' }, { version: 1.5 }, { version: -1 }, { serialize: 1 }, { secret: 1 }].map((bad) => ({ ...good, ...bad }))];
+    const configs = [undefined, ...[{ key: 'a b' }, { key: '.a' }, { version: 1.5 }, { version: -1 }, { serialize: 1 }, { secret: 1 }, { storage: 1 }].map((bad) => ({ ...good, ...bad }))];
     const refused = configs.filter((config) => {
       try {
         return !createSaveProfile(config);
@@ -239,9 +241,9 @@ gives(
         return error instanceof TypeError && !savekit.open(config).ok;
       }
     });
-    return [typeof init, refused.length, g.save(1, 'last').ok];
+    return [typeof init, typeof MemoryStorage, refused.length, g.save(1, 'last').ok];
   },
-  ['function', 7, true],
+  ['function', 'function', 8, true],
 );
 
 pageTest('before init, the game plays on and its failed reads guard', async ({ openKit }) => {
@@ -249,18 +251,140 @@ pageTest('before init, the game plays on and its failed reads guard', async ({ o
   const page = await openKit({ init: false });
   const results = await page.evaluate(async () => {
     const [one, all] = [game(), game()];
-    const early = [kit.readSave(one.p, 'a').reason, kit.readSaveLatest(all.p).reason, one.save(1, 'a').reason, kit.listSaves(one.p)];
+    const early = [kit.readSave(one.p, 'a').reason, kit.readSaveLatest(all.p).reason, one.save(1, 'a').reason, kit.listSaves(one.p)[0].unknown];
     early.push([1, 2].map(() => kit.writeSaveDeferred(one.p, 'c').reason), [...one.heard]);
     const bytes = await (await fetch('/web/savekit.wasm')).arrayBuffer();
     const starts = [(await kit.init(new Uint8Array(4))).ok, (await kit.init('/blank')).ok, ...(await Promise.all([kit.init(bytes), kit.init()])).map(({ ok }) => ok)];
     return [early, starts, one.save(1, 'a').guard, all.save(1, 'b').guard, kit.readSave(one.p, 'a').ok, one.state, one.save(7, 'a').ok, 'Go' in globalThis];
   });
   assert.deepEqual(results, [
-    ['disabled', 'disabled', 'disabled', [], ['disabled', 'disabled'], [['', 'disabled'], ['c', 'disabled']]],
+    ['disabled', 'disabled', 'disabled', true, ['disabled', 'disabled'], [['', 'disabled'], ['c', 'disabled']]],
     [false, false, true, true],
     ...['read_failed', 'read_failed', true, { level: 5 }, true, false],
   ]);
 });
+
+pageTest('before init, nothing looks like no save, and a game that starts afresh all the same loses nothing', async ({ openKit }) => {
+  await (await openKit()).evaluate(() => [game().save(5, 'a'), game().save(6, 'b'), kit.whenStored(game().p)].at(-1));
+  const results = await (await openKit({ init: false })).evaluate(async () => {
+    const changed = [];
+    const g = game({ onChange: (slot) => changed.push(slot) });
+    const early = [kit.saveExists(g.p, 'a'), kit.listSaves(g.p).length, g.save(0, 'a', kit.replaceSave).reason];
+    await kit.init();
+    const kept = (slot) => kit.listBackups(g.p, slot).filter((b) => b.kept).map(({ id }) => kit.restoreBackup(g.p, slot, id).ok && kit.peekSave(g.p, slot).data.level);
+    for (let level = 0; level < 5; level++) [g.save(level, 'a', level ? kit.writeSave : kit.replaceSave), g.save(level, 'b')];
+    return [early, changed.sort(), kept('a'), kept('b'), kit.saveExists(g.p, 'c')];
+  });
+  assert.deepEqual(results, [[true, 1, 'disabled'], ['a', 'b'], [5], [6], false]);
+});
+
+pageTest('loading, a failed download and blocked storage are told apart, and the module compiles as it arrives', async ({ openKit }) => {
+  const results = await (await openKit({ init: false })).evaluate(async () => {
+    const g = game();
+    const look = () => [kit.storageStatus(g.p), kit.readSave(g.p).reason];
+    const { compileStreaming } = WebAssembly;
+    let streams = 0;
+    WebAssembly.compileStreaming = (response) => (streams++, compileStreaming(response));
+    const seen = [look()];
+    const { error } = await kit.init('/blank');
+    seen.push(look(), kit.readSave(g.p).error.cause === error, /is not at \/blank/.test(error.message));
+    const again = kit.init();
+    seen.push(look(), (await again).ok, streams);
+    Object.defineProperty(globalThis, 'localStorage', { value: null });
+    return [...seen, look()];
+  });
+  assert.deepEqual(results, [['loading', 'disabled'], ['download_failed', 'disabled'], true, true, ['loading', 'disabled'], true, 1, ['blocked', 'disabled']]);
+});
+
+gives(
+  'case: a profile is made again while the old one has a write pending',
+  async () => {
+    game().save(1, 'a', kit.writeSaveDeferred);
+    const g = game();
+    const loaded = [kit.readSave(g.p, 'a').ok, g.state.level];
+    await new Promise((resolve) => setTimeout(resolve, 400));
+    return [loaded, g.save(2, 'a'), g.heard];
+  },
+  [[true, 1], { ok: true }, []],
+);
+
+gives(
+  'closing stores what is pending, even in IndexedDB, and ends the profile',
+  async () => {
+    const g = game();
+    g.save(1, 'small', kit.writeSaveDeferred);
+    const big = (g.state = { text: noise(8_000_000) });
+    kit.writeSaveDeferred(g.p, 'big');
+    const results = [kit.closeSaveProfile(g.p), 'savekit:cave:cave.small.save' in localStorage, kit.writeSave(g.p).reason, savekit.save(0).reason, kit.closeSaveProfile(g.p)];
+    const next = game();
+    return [...results, await kit.whenStored(next.p), kit.peekSave(next.p, 'big').data.text === big.text, g.heard];
+  },
+  [{ ok: true }, true, 'invalid_call', 'invalid_call', { ok: true }, { ok: true }, true, []],
+);
+
+pageTest("a game's own store works in a page and in a worker, and the browser's stores stay empty", async ({ openKit }) => {
+  const page = await openKit();
+  const results = await page.evaluate(async () => {
+    async function play(url) {
+      const kit = await import(url);
+      const storage = new kit.MemoryStorage();
+      const profile = (level) => kit.createSaveProfile({ key: 'cave', version: 1, storage, serialize: () => level, deserialize() {} });
+      const first = profile(7);
+      await kit.init();
+      kit.writeSaveDeferred(first, 'a');
+      while (!storage.getItem('savekit:cave:cave.a.save')) await new Promise((resolve) => setTimeout(resolve, 10));
+      storage.setItem('savekit:cave:cave.a.save', 'garbage');
+      const second = profile(0);
+      return [kit.readSaveLatest(second).recovered, kit.peekSave(second, 'a').data, await kit.whenStored(second), kit.storageStatus(second)];
+    }
+    const url = `${location.origin}/web/savekit.js`;
+    const worker = new Worker(URL.createObjectURL(new Blob([`(${play})('${url}').catch(String).then(postMessage)`], { type: 'text/javascript' })), { type: 'module' });
+    const inWorker = new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
+    return [await play(url), await inWorker, localStorage.length];
+  });
+  assert.deepEqual(results, [...Array(2).fill([true, 7, { ok: true }, 'temporary']), 0]);
+  assert.deepEqual(await page.evaluate(databaseKeys), []);
+});
+
+gives(
+  'case: private fields are refused, and toJSON is given its key',
+  () => {
+    const g = game();
+    const write = (hero) => ((g.state = { hero }), kit.writeSave(g.p).error?.message.match(/state\.\S+/)[0] ?? kit.peekSave(g.p).data.hero);
+    const Hero = (0, eval)('(class{#hp=3;get hp(){return this.#hp}})');
+    class Bare {
+      #gold
+      earn() {
+        return this.#gold++;
+      }
+    }
+    class Open {
+      static #count = 0;
+      colour = '#fff;';
+      /* #old = 1;
+      #old = 2; this.#old */
+      #paint() {}
+      draw() {
+        return this.#paint(Open.#count);
+      }
+    }
+    const heroes = [new Hero(), new (class extends Hero {})(), new Bare(), new Open(), new (class extends Hero { toJSON() { return this.hp; } })()];
+    const named = { toJSON: (key) => key.toUpperCase() + typeof key };
+    return [...heroes.map(write), write(named), write([named])];
+  },
+  ['state.hero.#hp', 'state.hero.#hp', 'state.hero.#gold', { colour: '#fff;' }, 3, 'HEROstring', ['0string']],
+);
+
+gives(
+  `case: zx-kit's slots "" and "default" are both adopted`,
+  () => {
+    for (const [slot, data] of [['', 1], ['default', 2]]) localStorage.setItem(`zxkit:cave:${slot}`, JSON.stringify({ version: 1, timestamp: data, data }));
+    game();
+    const { p } = game();
+    return kit.listSaves(p).map(({ name }) => [name, kit.peekSave(p, name).data]);
+  },
+  [['default', 2], ['default (unnamed)', 1]],
+);
 
 gives(
   'case: the clock goes back an hour',

@@ -1,17 +1,52 @@
 /** Where savekit.wasm comes from: its URL, or its bytes. */
 export type ModuleSource = string | URL | BufferSource;
 
+/** Anything but a promise. */
+type Finished = void | undefined | null | boolean | number | bigint | string | symbol | (object & { then?: never });
+
+type RuinedByJSON = ReadonlySet<unknown> | ReadonlyMap<unknown, unknown> | WeakSet<object> | WeakMap<object, unknown> | PromiseLike<unknown> | ArrayBuffer | ArrayBufferView | RegExp | bigint | symbol;
+
+/** T matches this unless it holds something that JSON would ruin. Functions pass, since they may be a class's methods. */
+type Saveable<T> = T extends { toJSON(key: string): unknown } | Function | string | number | boolean
+  ? T
+  : T extends RuinedByJSON
+    ? 'JSON cannot hold this: convert it in serialize'
+    : T extends readonly (infer Item)[]
+      ? readonly Saveable<Item>[]
+      : T extends object
+        ? { [K in keyof T]: K extends symbol ? T[K] : Saveable<T[K]> }
+        : T;
+
+/** What savekit needs of Web Storage. A full store throws an error named `QuotaExceededError`. No method may call savekit. */
+export interface SaveStorage {
+  readonly length: number;
+  key(index: number): string | null | undefined;
+  getItem(key: string): string | null | undefined;
+  setItem(key: string, value: string): Finished;
+  removeItem(key: string): Finished;
+}
+
+/** A store that lasts as long as the object does, for unit tests. */
+export class MemoryStorage implements SaveStorage {
+  readonly length: number;
+  key(index: number): string | null;
+  getItem(key: string): string | null;
+  setItem(key: string, value: string): void;
+  removeItem(key: string): void;
+  clear(): void;
+}
+
 export interface SaveProfileConfig<T> {
   /** Names the game: 1 to 128 ASCII letters, digits, `.`, `-` or `_`, not starting with a period. */
   key: string;
   /** The version of T's shape, a whole number. Raise it when that changes. */
   version: number;
   /** Returns the state to save. A value that JSON would ruin, such as a Set or NaN, fails the write. */
-  serialize: () => T;
+  serialize: () => T & Saveable<T>;
   /** Is given a fresh value. Throwing rejects the save and guards it, as does returning a promise. */
-  deserialize: (data: T) => void;
+  deserialize: (data: T) => Finished;
   /** Converts the data of an older version. It should change nothing else. */
-  migrate?: (data: unknown, fromVersion: number) => T;
+  migrate?: (data: any, fromVersion: number) => T;
   /** Returns what a load menu shows, in at most 2 KiB. One that is too large or throws is left out, and `onError` hears once. */
   summary?: () => Record<string, string>;
   /** Returns an image of at most 64 KiB, as `canvas.toDataURL` does. Saves within three seconds share one. It fails as `summary` does. */
@@ -21,8 +56,8 @@ export interface SaveProfileConfig<T> {
    * those that a result cannot carry. `error` is a {@link SaveError}, unless a callback threw it.
    * The default logs to the console.
    */
-  onError?: (slot: string, error: unknown) => void;
-  /** Hears that another tab has written or deleted a slot, or that a save has arrived late from IndexedDB. */
+  onError?: (slot: string, error: any) => void;
+  /** Hears that another tab has written or deleted a slot, or that a save has arrived late: from IndexedDB, or after a list made before `init`. */
   onChange?: (slot: string) => void;
   /** Turns off all copies and recovery, for games that forbid going back. */
   noBackups?: boolean;
@@ -30,6 +65,8 @@ export interface SaveProfileConfig<T> {
   secret?: string;
   /** The version that added `secret` to a released game. Saves of earlier versions need no signature. */
   secretSince?: number;
+  /** Takes the place of localStorage and IndexedDB. */
+  storage?: SaveStorage;
 }
 
 export interface SaveProfile<T> {
@@ -92,6 +129,8 @@ export interface SlotInfo {
   damaged?: true;
   /** It is in the format of a newer savekit. */
   unsupported?: true;
+  /** It is no slot, but stands for whatever saves there are, until `init` has succeeded. */
+  unknown?: true;
 }
 
 export interface BackupInfo extends SlotInfo {
@@ -101,14 +140,20 @@ export interface BackupInfo extends SlotInfo {
 }
 
 /**
- * Loads savekit.wasm, by default from beside this module. It never rejects, and is safe to call twice or
- * again after a failure. Until it has succeeded, every function answers `disabled`.
+ * Loads savekit.wasm, which it finds by itself in Node, Vite, webpack and a plain page. It never rejects, and is safe to call twice or
+ * again after a failure. Until it has succeeded, every result is `disabled`, and `storageStatus` says why.
  * It also loads IndexedDB, and goes on without it after two seconds of silence.
  */
 export function init(source?: ModuleSource): Promise<{ ok: boolean; error?: unknown }>;
 
-/** May precede `init`. Call it once per game. It throws for a bad config; nothing else here throws. */
+/**
+ * May precede `init`. It first stores what earlier profiles of the same key have pending.
+ * It throws for a bad config; nothing else here throws.
+ */
 export function createSaveProfile<T>(config: SaveProfileConfig<T>): SaveProfile<T>;
+
+/** Stores what is pending, and frees the profile even if that fails. Later calls with it give `invalid_call`. */
+export function closeSaveProfile<T>(profile: SaveProfile<T>): SaveResult;
 
 /** Saves now. A slot's name is any text of up to 200 characters, and defaults to `default`. */
 export function writeSave<T>(profile: SaveProfile<T>, slot?: string): SaveResult;
@@ -116,7 +161,7 @@ export function writeSave<T>(profile: SaveProfile<T>, slot?: string): SaveResult
 /** Saves, unless the slot was written less than `minIntervalMs` ago. */
 export function writeSaveThrottled<T>(profile: SaveProfile<T>, slot: string, minIntervalMs: number): SaveResult;
 
-/** Takes the state now and stores it within a second, or when the page hides. Failures go to `onError`. */
+/** Takes the state now and stores it within a second, or when the page hides or Node exits. Failures go to `onError`. */
 export function writeSaveDeferred<T>(profile: SaveProfile<T>, slot?: string): SaveResult;
 
 /** Stores the deferred writes that are pending. */
@@ -128,10 +173,13 @@ export function flushSaves<T>(profile: SaveProfile<T>): SaveResult;
  */
 export function whenStored<T>(profile: SaveProfile<T>): Promise<SaveResult>;
 
-/** `evictable`: the browser may erase the site's data. `temporary`: it will, when it closes. */
-export type StorageStatus = 'lasting' | 'evictable' | 'temporary' | 'blocked';
+/**
+ * `evictable`: the browser may erase the site's data. `temporary`: it will, when it closes. `blocked`: storage cannot be used.
+ * `loading`: `init` has not finished. `download_failed`: it could not load the module, and may be called again.
+ */
+export type StorageStatus = 'lasting' | 'evictable' | 'temporary' | 'blocked' | 'loading' | 'download_failed';
 
-/** How long the browser will keep the saves. It is `blocked` until `init` has succeeded. */
+/** How long the saves will be kept, or why there is no saving. */
 export function storageStatus<T>(profile: SaveProfile<T>): StorageStatus;
 
 /** What "New game" calls: saves over any guard, and keeps a copy of what was there. */
@@ -146,13 +194,13 @@ export function readSaveLatest<T>(profile: SaveProfile<T>): LoadResult;
 /** Decodes and migrates a slot, without calling `deserialize` or changing a guard. */
 export function peekSave<T>(profile: SaveProfile<T>, slot?: string): { ok: true; data: T } | Failure<LoadReason>;
 
-/** Whether the slot holds anything, sound or not. A failure gives false, and goes to `onError`. */
+/** Whether the slot holds anything, sound or not. A failure goes to `onError` and gives false, but true until `init` has succeeded. */
 export function saveExists<T>(profile: SaveProfile<T>, slot?: string): boolean;
 
 /** Removes a slot and its backups. True if it held anything. A failure gives false, and goes to `onError`. */
 export function deleteSave<T>(profile: SaveProfile<T>, slot?: string): boolean;
 
-/** Every slot, newest first and damaged ones last. A failure goes to `onError`. */
+/** Every slot, newest first and damaged ones last. A failure goes to `onError`. Until `init` has succeeded, it gives one `unknown` entry. */
 export function listSaves<T>(profile: SaveProfile<T>): SlotInfo[];
 
 /** A slot's earlier values, newest first. A failure goes to `onError`. */

@@ -1,6 +1,12 @@
 // savekit for JavaScript games: a thin module over savekit.wasm, which holds all
 // the save logic. savekit.d.ts documents each export.
 
+import { startModule } from './savekit-loader.js';
+import { stringify } from './savekit-state.js';
+import { MemoryStorage, insideStorage, supervised } from './savekit-storage.js';
+
+export { MemoryStorage };
+
 /** @import * as Api from './savekit.js' */
 
 /**
@@ -10,6 +16,7 @@
  * @property {Api.SaveProfileConfig<any>} config
  * @property {number} [id] Set once the module has opened it.
  * @property {Set<unknown>} failedReads The slots asked for before then; true is the latest.
+ * @property {boolean} [guessed] saveExists or listSaves had to answer before then.
  * @property {boolean} [warned] onError knows that deferred writes fail until then.
  */
 
@@ -17,70 +24,40 @@
 let primitives;
 /** @type {ReturnType<typeof Api.init> | undefined} */
 let starting;
-/** @type {WeakMap<object, Binding>} */
-const bindings = new WeakMap();
-/** @type {Binding[]} */
-const unopened = [];
+/** @type {unknown} Why the last init failed, until the next begins. */
+let initError;
+/** @type {Map<object, Binding>} The profiles that have not been closed. */
+const bindings = new Map();
+/** Node is exiting, and will run no more timers. */
+let exiting = false;
 
 /** @type {typeof Api.init} */
 export function init(source) {
+  initError = undefined;
   starting ??= start(source).then(
     () => ({ ok: true }),
     (error) => {
-      starting = undefined;
+      [starting, initError] = [undefined, error];
       return { ok: false, error };
     },
   );
   return starting;
 }
 
-/** @param {Api.ModuleSource} source */
-async function start(source = new URL('./savekit.wasm', import.meta.url)) {
-  const [Go, bytes] = await Promise.all([loadRuntime(), download(source)]);
-  const go = new Go();
-  const { instance } = await WebAssembly.instantiate(bytes, go.importObject);
-  const before = Reflect.get(globalThis, 'savekit');
-  go.run(instance);
-  const published = Reflect.get(globalThis, 'savekit');
-  if (published === before) throw new Error('savekit: that module is not savekit.wasm');
-  await published.ready(...unopened.map(({ config }) => config.key));
+/** @param {Api.ModuleSource} [source] */
+async function start(source) {
+  const published = await startModule(source);
+  await published.ready(...[...bindings.values()].flatMap(({ config }) => (config.storage ? [] : config.key)));
   primitives = published;
-  unopened.splice(0).forEach(open);
-}
-
-/** @param {Api.ModuleSource} source */
-async function download(source) {
-  if (typeof source !== 'string' && !(source instanceof URL)) return source;
-  const response = await fetch(source);
-  if (!response.ok) throw new Error(`savekit: ${response.url} answered ${response.status}`);
-  return response.arrayBuffer();
-}
-
-/** @type {any} */
-let runtime;
-
-/**
- * Returns the Go class of our own wasm_exec.js. That script sets globalThis.Go,
- * and so may another Go version's on this page, before or while ours loads.
- */
-async function loadRuntime() {
-  if (runtime) return runtime;
-  const classes = [Reflect.get(globalThis, 'Go')];
-  Object.defineProperty(globalThis, 'Go', {
-    configurable: true,
-    get: () => classes.at(-1),
-    set(Go) {
-      classes.push(Go);
-    },
-  });
-  try {
-    await import('./wasm_exec.js');
-    runtime = classes.length > 1 ? classes.pop() : classes[0];
-    return runtime;
-  } finally {
-    Reflect.deleteProperty(globalThis, 'Go');
-    if (classes.at(-1)) Reflect.set(globalThis, 'Go', classes.at(-1));
+  const early = [...bindings];
+  for (const [, binding] of early) open(binding);
+  for (const [profile, { config, guessed }] of early) {
+    if (guessed && config.onChange) for (const { name } of ask('list', profile) ?? []) queueMicrotask(() => config.onChange?.(name));
   }
+  globalThis.process?.on?.('exit', () => {
+    exiting = true;
+    for (const profile of bindings.keys()) call('flush', profile);
+  });
 }
 
 /** @type {typeof Api.createSaveProfile} */
@@ -88,10 +65,17 @@ export function createSaveProfile(config) {
   checkConfig(config);
   const profile = Object.freeze({ key: config.key, version: config.version, config });
   const binding = { config, failedReads: new Set() };
-  bindings.set(profile, binding);
   if (primitives) open(binding);
-  else unopened.push(binding);
+  bindings.set(profile, binding);
   return profile;
+}
+
+/** @type {typeof Api.closeSaveProfile} */
+export function closeSaveProfile(profile) {
+  if (insideStorage) return call('close', profile); // It is refused, so the profile stays.
+  const result = bindings.get(profile)?.id === undefined ? { ok: true } : call('close', profile);
+  bindings.delete(profile);
+  return result;
 }
 
 /**
@@ -118,10 +102,19 @@ function checkConfig(config) {
     const value = Reflect.get(config, name);
     need(value === undefined || value === null || typeof value === type, `${name} must be a ${type}`);
   }
+  const { storage } = config;
+  const methods = /** @type {const} */ (['getItem', 'setItem', 'removeItem', 'key']);
+  need(
+    storage === undefined || (methods.every((name) => typeof storage?.[name] === 'function') && 'length' in storage),
+    `storage must be shaped like localStorage, with ${methods.join(', ')} and length`,
+  );
 }
+
+const CALLED_BY_STORAGE = 'the methods of config.storage must not call savekit';
 
 /** @param {Binding} binding */
 function open(binding) {
+  if (insideStorage) throw new TypeError(`savekit: ${CALLED_BY_STORAGE}`);
   const { config } = binding;
   binding.id = primitives?.open({
     key: config.key,
@@ -129,6 +122,7 @@ function open(binding) {
     noBackups: config.noBackups,
     secret: config.secret,
     secretSince: config.secretSince,
+    storage: config.storage && supervised(config.storage),
     // A String object tells the module that the text has been checked.
     serialize: () => Object(stringify(config.serialize())),
     deserialize: (/** @type {unknown} */ data) => void finished(config.deserialize(data)),
@@ -165,21 +159,40 @@ const useStack = (frames) => frames && useStack(frames - 1) + 1;
 /** @type {(name: string, profile: object, ...args: unknown[]) => any} */
 function call(name, profile, ...args) {
   const binding = bindings.get(profile);
-  if (primitives && binding?.id !== undefined) {
-    // If the game has all but used up the stack, let it overflow here: inside Go that would end the module.
-    useStack(1000);
-    return primitives[name](binding.id, ...args);
+  if (!binding) return failure('invalid_call', 'the profile has been closed, or is not from createSaveProfile');
+  if (insideStorage) return failure('invalid_call', CALLED_BY_STORAGE);
+  if (!primitives || binding.id === undefined) return tooEarly(name, binding, args[0]);
+  // If the game has all but used up the stack, let it overflow here: inside Go that would end the module.
+  useStack(1000);
+  return primitives[name](binding.id, ...args);
+}
+
+/**
+ * Answers a call that the module is not there for, and notes what it must be told when it is.
+ * @type {(name: string, binding: Binding, slot: any) => Result}
+ */
+function tooEarly(name, binding, slot) {
+  const result = initError
+    ? failure('disabled', 'init() could not load savekit.wasm', { cause: initError })
+    : failure('disabled', starting ? 'still loading: await init() first' : 'init() has not been called');
+  if (name === 'load') binding.failedReads.add(slot);
+  if (name === 'loadLatest') binding.failedReads.add(true);
+  if (name === 'exists' || name === 'list') {
+    // "No save" would send the player to New game, so these two say that there may be one.
+    binding.guessed = true;
+    result.value = name === 'exists' || [{ name: 'default', timestamp: 0, version: 0, sizeBytes: 0, unknown: true }];
   }
-  if (name === 'load') binding?.failedReads.add(args[0]);
-  if (name === 'loadLatest') binding?.failedReads.add(true);
-  const reason = binding ? 'disabled' : 'invalid_call';
-  const error = new Error(binding ? 'savekit: init() has not succeeded' : 'savekit: not a profile from createSaveProfile');
-  Object.assign(error, { reason });
-  if (name === 'saveDeferred' && binding && !binding.warned) {
+  if (name === 'status') result.value = initError ? 'download_failed' : 'loading';
+  if (name === 'saveDeferred' && !binding.warned) {
     binding.warned = true;
-    report(binding.config, /** @type {string} */ (args[0] ?? 'default'), error);
+    report(binding.config, slot ?? 'default', result.error);
   }
-  return { ok: false, reason, error };
+  return result;
+}
+
+/** @type {(reason: string, message: string, options?: ErrorOptions) => Result} */
+function failure(reason, message, options) {
+  return { ok: false, reason, error: Object.assign(new Error(`savekit: ${message}`, options), { reason }) };
 }
 
 /**
@@ -197,13 +210,11 @@ export const writeSave = (profile, slot) => call('save', profile, slot);
 /** @type {typeof Api.writeSaveThrottled} */
 export const writeSaveThrottled = (profile, slot, minIntervalMs) => call('saveThrottled', profile, slot, minIntervalMs);
 /** @type {typeof Api.writeSaveDeferred} */
-export const writeSaveDeferred = (profile, slot) => call('saveDeferred', profile, slot);
+export const writeSaveDeferred = (profile, slot) => call(exiting ? 'save' : 'saveDeferred', profile, slot);
 /** @type {typeof Api.flushSaves} */
 export const flushSaves = (profile) => call('flush', profile);
 /** @type {typeof Api.whenStored} */
 export const whenStored = async (profile) => call('stored', profile);
-/** @type {typeof Api.storageStatus} */
-export const storageStatus = (profile) => call('status', profile).value ?? 'blocked';
 /** @type {typeof Api.replaceSave} */
 export const replaceSave = (profile, slot) => call('replace', profile, slot);
 /** @type {typeof Api.readSave} */
@@ -239,6 +250,12 @@ export const copySave = (profile, from, to) => call('copy', profile, from, to);
 /** @type {typeof Api.renameSave} */
 export const renameSave = (profile, from, to) => call('rename', profile, from, to);
 
+/** @type {typeof Api.storageStatus} */
+export function storageStatus(profile) {
+  const { ok, value = 'blocked' } = call('status', profile);
+  return ok && profile.config.storage instanceof MemoryStorage ? 'temporary' : value;
+}
+
 /** @type {typeof Api.adoptSave} */
 export function adoptSave(profile, slot, data, version, timestamp) {
   let json;
@@ -248,57 +265,4 @@ export function adoptSave(profile, slot, data, version, timestamp) {
     return { ok: false, reason: 'serialize_error', error };
   }
   return call('adopt', profile, slot, json, version, timestamp);
-}
-
-const MAX_DEPTH = 512;
-
-/**
- * Is JSON.stringify, but throws where that would silently ruin a value.
- * @param {unknown} state
- */
-function stringify(state) {
-  const flaw = findFlaw(state, 0);
-  if (flaw) throw new TypeError(`savekit: state${flaw.path.slice(0, 200)} ${flaw.problem}`);
-  const json = JSON.stringify(state);
-  if (json === undefined) throw new TypeError('savekit: the state is undefined');
-  return json;
-}
-
-/** @type {(value: any, depth: number) => { path: string, problem: string } | undefined} */
-function findFlaw(value, depth) {
-  if (typeof value?.toJSON === 'function') {
-    if (value instanceof Date && Number.isNaN(value.getTime())) return unfit('an invalid Date');
-    value = value.toJSON();
-  }
-  if (isPlain(value)) return undefined;
-  if (typeof value !== 'object') return unfit(typeof value === 'number' ? String(value) : `a ${typeof value}`);
-  if (depth === MAX_DEPTH) return { path: '', problem: `… contains itself, or nests deeper than ${MAX_DEPTH} levels` };
-
-  if (Array.isArray(value)) {
-    for (let i = 0; i < value.length; i++) {
-      const item = value[i];
-      const flaw = isPlain(item) ? undefined : findFlaw(item, depth + 1);
-      if (flaw) return { ...flaw, path: `[${i}]${flaw.path}` };
-    }
-    return undefined;
-  }
-  const kind = value.constructor === Object ? 'Object' : Object.prototype.toString.call(value).slice(8, -1);
-  if (kind !== 'Object') return unfit(`of type ${kind}`);
-  for (const key in value) {
-    const item = value[key];
-    const flaw = isPlain(item) ? undefined : findFlaw(item, depth + 1);
-    if (flaw && Object.hasOwn(value, key)) return { ...flaw, path: `.${key}${flaw.path}` };
-  }
-  return undefined;
-}
-
-/** @param {unknown} value */
-function isPlain(value) {
-  if (typeof value === 'number') return Number.isFinite(value);
-  return typeof value === 'string' || typeof value === 'boolean' || value === null || value === undefined;
-}
-
-/** @param {string} what */
-function unfit(what) {
-  return { path: '', problem: `is ${what}, which JSON cannot hold` };
 }

@@ -1,0 +1,90 @@
+// Turns a game's state into JSON, unless that would silently ruin part of it.
+
+/** @typedef {{ path: string, problem: string }} Flaw */
+
+const MAX_DEPTH = 512;
+
+/**
+ * Is JSON.stringify, but throws where that would silently ruin a value.
+ * @param {unknown} state
+ */
+export function stringify(state) {
+  const flaw = findFlaw(state, '', 0);
+  if (flaw) throw new TypeError(`savekit: state${flaw.path.slice(0, 200)} ${flaw.problem}`);
+  const json = JSON.stringify(state);
+  if (json === undefined) throw new TypeError('savekit: the state is undefined');
+  return json;
+}
+
+/** @type {(value: any, key: string | number, depth: number) => Flaw | null} */
+function findFlaw(value, key, depth) {
+  if (typeof value?.toJSON === 'function') {
+    if (value instanceof Date && Number.isNaN(value.getTime())) return unfit('an invalid Date');
+    value = value.toJSON(String(key));
+  }
+  if (isPlain(value)) return null;
+  if (typeof value !== 'object') return unfit(typeof value === 'number' ? String(value) : `a ${typeof value}`);
+  if (depth === MAX_DEPTH) return { path: '', problem: `… contains itself, or nests deeper than ${MAX_DEPTH} levels` };
+
+  if (Array.isArray(value)) {
+    for (let i = 0; i < value.length; i++) {
+      const item = value[i];
+      const flaw = isPlain(item) ? null : findFlaw(item, i, depth + 1);
+      if (flaw) return { ...flaw, path: `[${i}]${flaw.path}` };
+    }
+    return null;
+  }
+  const flaw = value.constructor === Object ? null : flawOfClass(value);
+  if (flaw) return flaw;
+  // On an object whose keys are numbers, this is several times quicker than for...in.
+  for (const name of Object.keys(value)) {
+    const item = value[name];
+    const flaw = isPlain(item) ? null : findFlaw(item, name, depth + 1);
+    if (flaw) return { ...flaw, path: `.${name}${flaw.path}` };
+  }
+  return null;
+}
+
+/** @param {unknown} value */
+function isPlain(value) {
+  if (typeof value === 'number') return Number.isFinite(value);
+  return typeof value === 'string' || typeof value === 'boolean' || value === null || value === undefined;
+}
+
+/**
+ * What is wrong with each class that has been met, by its prototype.
+ * @type {WeakMap<object, Flaw | null>}
+ */
+const classFlaws = new WeakMap();
+
+/** @param {object} value */
+function flawOfClass(value) {
+  const prototype = Object.getPrototypeOf(value);
+  if (!prototype) return null;
+  let flaw = classFlaws.get(prototype);
+  if (flaw === undefined) {
+    const kind = Object.prototype.toString.call(value).slice(8, -1);
+    const field = privateField(prototype.constructor);
+    flaw = kind === 'Object' ? null : unfit(`of type ${kind}`);
+    if (field) flaw ??= { path: `.${field}`, problem: 'is private, so JSON would leave it out: give its class a toJSON method' };
+    classFlaws.set(prototype, flaw);
+  }
+  return flaw;
+}
+
+/**
+ * Returns a #private field that a class or one of its ancestors declares and uses. Only the source shows those.
+ * Private methods and static fields hold none of an instance's state, and do not count.
+ * @type {(type: unknown) => string | undefined}
+ */
+function privateField(type) {
+  if (typeof type !== 'function') return undefined;
+  const source = Function.prototype.toString.call(type).replace(/\/\*.*?\*\//gs, '');
+  const declared = source.startsWith('class') ? [...source.matchAll(/[{};\n]\s*(#[\p{ID_Continue}$]+)(?=\s*[=;}\n/])/gu)] : [];
+  return declared.map(([, name]) => name).find((name) => source.includes(`.${name}`)) ?? privateField(Object.getPrototypeOf(type));
+}
+
+/** @param {string} what */
+function unfit(what) {
+  return { path: '', problem: `is ${what}, which JSON cannot hold` };
+}
