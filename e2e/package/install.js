@@ -1,14 +1,21 @@
 // Installs both packages outside the checkout, as their users would.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { root } from '../harness.js';
-import { scratchFolder } from '../pages.js';
 
 export const MODULE = 'github.com/savekit/savekit';
 
 export const run = (cwd, env, program, ...args) => execFileSync(program, args, { cwd, env: { ...process.env, ...env }, encoding: 'utf8', stdio: 'pipe' });
+
+// The one in pages.js would start a browser for the tests that need none.
+function scratchFolder(t) {
+  const folder = mkdtempSync(join(tmpdir(), 'savekit-'));
+  t.after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
 
 export function writeFiles(folder, files) {
   for (const [name, text] of Object.entries(files)) {
@@ -23,6 +30,12 @@ export function npmProject(t, files) {
   writeFiles(folder, { 'package.json': '{"type":"module"}', ...files });
   run(folder, {}, 'npm', 'install', '--offline', join(root, 'dist', readdirSync(join(root, 'dist'))[0]));
   return folder;
+}
+
+/** Returns the block of docs/javascript.md that starts with a comment which names a file. */
+export function recipe(file) {
+  const [, block] = readFileSync(join(root, 'docs/javascript.md'), 'utf8').split(`\n// ${file}\n`);
+  return block.slice(0, block.indexOf('```'));
 }
 
 /** Returns a module that has run `go get` on a git repository of the working tree, and its `go` command. */
