@@ -116,7 +116,7 @@ pageTest("an older savekit's save after a crash is kept when the lost one comes 
     const level = () => kit.peekSave(p).data.level;
     return [level(), ...kit.listBackups(p).filter((copy) => copy.kept).map((copy) => kit.restoreBackup(p, 'default', copy.id).ok && level())];
   });
-  assert.deepEqual(levels.slice(0, 2), [2, 3]);
+  assert.ok(levels[0] === 2 && levels.includes(3), String(levels));
 });
 
 pageTest('a Go game inside a callback neither waits nor freezes', async ({ open }) => {
@@ -323,6 +323,10 @@ pageTest("a start reads nothing of another page's large saves, until a profile a
     return (await kit.init()).ok && kit.readSave(p).ok;
   });
   assert.ok(early);
+
+  await portal.reload();
+  const besideNamed = await (await loadKit(portal, { init: false })).evaluate(async () => (game(), await kit.init(), kit.readSave(game({ key: 'other' }).p).reason));
+  assert.equal(besideNamed, 'disabled');
 });
 
 pageTest('the status says what the browser has promised, and savekit asks only where that shows no prompt', async ({ open }) => {

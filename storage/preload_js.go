@@ -58,13 +58,13 @@ func preload() {
 // skipped holds the stores that preload found and did not load. It is nil until then.
 var skipped map[string]bool
 
-// loadLikelyStores picks the stores that a page at this path has written, and the
-// smallest of the others.
+// loadLikelyStores loads the smallest stores. If the page has named none yet, it
+// also loads all those that a page at this path has written.
 func loadLikelyStores(ids []string) {
 	lengths, ours, counted := map[string]int{}, map[string]bool{}, map[string]bool{}
 	for _, id := range ids {
 		if prefix, r := parseRecord(id); r != nil {
-			ours[prefix] = ours[prefix] || r.page == thisPage
+			ours[prefix] = ours[prefix] || r.page == thisPage && len(journals) == 0 || journals[prefix] != nil
 			if r.text != nil && !counted[r.text.id] {
 				counted[r.text.id] = true
 				lengths[prefix] += r.text.length

@@ -25,10 +25,10 @@ func publishWaiting(fn func(arguments) error) js.Func {
 // ready loads the stores of the given games, and any others that the page is
 // likely to open.
 func ready(keys arguments) error {
-	host.Preload()
 	for _, key := range keys {
 		storage.New(browser.Text(key))
 	}
+	host.Preload()
 	return nil
 }
 

@@ -17,6 +17,7 @@ type timeline struct {
 
 func (d *timeline) add(pause time.Duration, r record) {
 	d.now += pause
+	r.sum = uint32(d.now / time.Second) // Equal copies would be kept once.
 	r.clock, r.wall, r.key = d.now.Milliseconds(), int64(d.now.Seconds()), strconv.Itoa(int(d.now))
 	d.copies = append(d.copies, r)
 	stay := wanted(d.copies, r.wall-r.wall%(day/1000))
