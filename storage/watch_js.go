@@ -76,6 +76,18 @@ func (w *watch) Pending(key string) bool {
 	return slices.ContainsFunc(w.records[key], func(r *record) bool { return r.spilled() && r.live() && !r.stored })
 }
 
+func (w *watch) Postpone() (start func()) {
+	mu.Lock()
+	defer mu.Unlock()
+	w.postponed = true
+	return func() {
+		mu.Lock()
+		defer mu.Unlock()
+		w.postponed = false
+		w.send()
+	}
+}
+
 func (w *watch) Send() {
 	mu.Lock()
 	defer mu.Unlock()

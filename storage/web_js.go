@@ -45,7 +45,10 @@ func (w web) Lock() (func(), error) {
 		lastValue, lastText = nil, nil
 		mu.Lock()
 		defer mu.Unlock()
-		w.send()
+		if !w.postponed {
+			w.send()
+		}
+		w.postponed = false
 	}, nil
 }
 

@@ -39,7 +39,7 @@ func (e *Engine) attempts(next *snapshot) func(pause func()) (queue.Outcome, err
 		}
 		if err == nil {
 			if err = encodeErr; err == nil {
-				err = e.commit(next, pause)
+				err = e.commitInSlices(next, pause)
 			}
 		}
 		if err = report.Failed("write", next.slot.Name, err); !failed {
@@ -56,6 +56,13 @@ func (e *Engine) attempts(next *snapshot) func(pause func()) (queue.Outcome, err
 			return queue.Retry, err
 		}
 	}
+}
+
+// commitInSlices leaves the store's background work for a slice of its own.
+func (e *Engine) commitInSlices(next *snapshot, pause func()) error {
+	start := func() {}
+	defer func() { pause(); start() }()
+	return e.commit(next, func() { pause(); start = e.watch.Postpone() })
 }
 
 // Flush stores what is pending.

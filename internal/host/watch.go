@@ -11,6 +11,9 @@ type Watch interface {
 	Wait(key string) error
 	// Pending reports whether a key's value could yet be lost.
 	Pending(key string) bool
+	// Postpone holds back the background work of the next change until start is
+	// called, so that the two need not share a frame.
+	Postpone() (start func())
 	// Send starts the work that is held back, for a program about to exit.
 	Send()
 	// Drain waits, where it can, until the store has loaded and every change so
@@ -37,6 +40,7 @@ const (
 func (s Status) Status() Status    { return s }
 func (Status) Wait(string) error   { return nil }
 func (Status) Pending(string) bool { return false }
+func (Status) Postpone() func()    { return func() {} }
 func (Status) Send()               {}
 func (Status) Drain()              {}
 func (Status) Stop()               {}
