@@ -117,14 +117,14 @@ func (e *Engine) overwrite(next *snapshot) error {
 	e.queue.DropFailed(slot.Name, next.Taken)
 	e.reporter.Forget(slot.Name)
 	e.throttle.Start(slot.Name)
-	if !slices.Contains(e.written, slot.Key()) {
-		e.written = append(e.written, slot.Key())
+	if !slices.Contains(e.late.written, slot.Key()) {
+		e.late.written = append(e.late.written, slot.Key())
 	}
 	// A game that chose to save in memory need not be told.
-	if !e.saved && !e.host.Temporary && e.watch.Status() == host.Temporary {
+	if !e.late.saved && !e.host.Temporary && e.watch.Status() == host.Temporary {
 		e.reporter.Tell(slot.Name, ErrTemporary)
 	}
-	e.saved = true
+	e.late.saved = true
 	if _, waiting := e.shelf.OldSave(slot); waiting {
 		_ = e.shelf.MarkAdopted(slot, e.history.Put) // If this fails, the next start does it.
 	}

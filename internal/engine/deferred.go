@@ -71,7 +71,7 @@ func (e *Engine) Flush() error { return errors.Join(e.queue.Flush(), e.watch.Wai
 // Close is Flush, after which deferred writes are stored at once, and OnChange
 // hears nothing.
 func (e *Engine) Close() error {
-	e.closed.Store(true)
+	e.late.closed.Store(true)
 	err := e.queue.Close()
 	e.watch.Send()
 	return errors.Join(err, e.watch.Wait(""))

@@ -64,15 +64,12 @@ type Engine struct {
 	host    host.Features
 	watch   host.Watch
 	reached atomic.Bool // The store has been listed once.
-	closed  atomic.Bool
 
 	// These are used only inside queue.Do, except as their methods say.
 	store   *storage.Storage // Takes no lock: change it only inside locked.
 	shelf   *shelf.Shelf
 	history *history.History
-	written []string          // The keys that this operation has saved to.
-	renames map[string]func() // By the target's key, what is left of a Rename once that is stored.
-	saved   bool              // Some save has been stored.
+	late    late
 
 	// These are safe anywhere, and never wait for a disk.
 	guards   guards
@@ -99,7 +96,7 @@ func Open(c Config) (*Engine, error) {
 	}
 	e := &Engine{Config: c, host: host.FeaturesOf(c.Storage.Backend()), reporter: report.New(c.OnError, c.Log)}
 	e.store = storage.On(host.Unlocked{Values: c.Storage.Backend()}).WithMaxBytes(format.MaxStored)
-	e.renames = map[string]func(){}
+	e.late.renames = map[string]func(){}
 	e.shelf = shelf.New(e.store, c.Key)
 	e.queue = queue.New(e.reporter.Deliver)
 	e.history = history.New(history.Config{
@@ -151,8 +148,8 @@ func (e *Engine) do(operation func() error) error {
 		if err := e.reach(false); err != nil {
 			return err
 		}
-		e.written = nil
-		defer func() { written = e.written }()
+		e.late.written = nil
+		defer func() { written = e.late.written }()
 		return operation()
 	})
 	for _, key := range written {

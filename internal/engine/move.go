@@ -50,7 +50,7 @@ func (e *Engine) move(verb, from, to string, rename bool) error {
 		}
 		finish := func() error { return e.locked(func() error { return e.vacate(source, target, c) }) }
 		if e.watch.Pending(target.Key()) { // The source must stay until the target is safe.
-			e.renames[target.Key()] = func() { e.reporter.Warn(source.Name, report.Failed(verb, source.Name, finish())) }
+			e.late.renames[target.Key()] = func() { e.reporter.Warn(source.Name, report.Failed(verb, source.Name, finish())) }
 			return nil
 		}
 		return finish()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/savekit/savekit/internal/format"
 	"github.com/savekit/savekit/internal/guard"
@@ -16,6 +17,15 @@ import (
 // ErrTemporary is documented by package profile.
 var ErrTemporary = errors.New("the browser will forget this frame's saves when it closes; open the game in a tab of its own, or export")
 
+// late is what the engine must remember because a browser's store finishes its
+// work, and tells of it, after a call has returned.
+type late struct {
+	written []string          // The keys that this operation has saved to.
+	renames map[string]func() // By the target's key, what is left of a Rename once that is stored.
+	saved   bool              // Some save has been stored.
+	closed  atomic.Bool       // OnChange hears no more.
+}
+
 // watches reports whether a key is one of this game's, other than a copy's.
 func (e *Engine) watches(key string) bool {
 	_, ending, ours := e.shelf.Split(key)
@@ -24,7 +34,7 @@ func (e *Engine) watches(key string) bool {
 
 // hear acts on what the store has found out between calls.
 func (e *Engine) hear(event host.Event) {
-	if event.Kind == host.Changed && (e.OnChange == nil || e.closed.Load()) {
+	if event.Kind == host.Changed && (e.OnChange == nil || e.late.closed.Load()) {
 		return
 	}
 	if event.Kind == host.Failed && event.Key == "" {
@@ -40,7 +50,7 @@ func (e *Engine) hear(event host.Event) {
 			case host.Committed:
 				e.finishRename(slot)
 			case host.Failed:
-				delete(e.renames, slot.Key())
+				delete(e.late.renames, slot.Key())
 				e.failedLate(slot, event)
 			case host.Lost, host.Outdated:
 				e.keepLoser(slot, event)
@@ -73,8 +83,8 @@ func (e *Engine) slotsAt(key string) []shelf.Slot {
 }
 
 func (e *Engine) finishRename(target shelf.Slot) {
-	if finish := e.renames[target.Key()]; finish != nil && !e.watch.Pending(target.Key()) {
-		delete(e.renames, target.Key())
+	if finish := e.late.renames[target.Key()]; finish != nil && !e.watch.Pending(target.Key()) {
+		delete(e.late.renames, target.Key())
 		if e.fetch(target).mark != 0 {
 			finish()
 		}
