@@ -83,6 +83,9 @@ func parseRecord(id string) (prefix string, r *record) {
 
 func (r *record) live() bool { return r.removals == 0 }
 
+// outdated reports whether the record holds a value that a replay has displaced.
+func (r *record) outdated() bool { return r.stamp == 0 }
+
 // spilled reports whether the record's value was too much for localStorage.
 func (r *record) spilled() bool { return r.over != "" && r.text != nil }
 

@@ -181,7 +181,7 @@ func (j *journal) replay(records []*record) {
 // Its record stays until the key is next written. Except at the start, a key
 // that has no holder is passed over: a newer record is usually on its way.
 func (j *journal) tellLosers(atStart bool) {
-	untold := func(r *record) bool { return r.text != nil && r.stored && r.live() && !r.told }
+	untold := func(r *record) bool { return r.text != nil && (r.stored || r.outdated()) && r.live() && !r.told }
 	for key, records := range j.records {
 		if len(records) == 1 && !atStart || !slices.ContainsFunc(records, untold) || !inLocalStorage(key) || !j.watched(key) {
 			continue
@@ -202,7 +202,7 @@ func (j *journal) tellLosers(atStart bool) {
 func (j *journal) tellLost(r *record) {
 	r.told = true
 	event := host.Event{Kind: host.Lost, Key: r.key}
-	if r.stamp == 0 { // Only replay makes these.
+	if r.outdated() {
 		event.Kind = host.Outdated
 	}
 	event.Value, _ = browser.Bytes(r.text.value)
