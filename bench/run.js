@@ -9,6 +9,7 @@ import { chart } from './chart.js';
 import { gzipped, measureGames } from './download.js';
 import { traceFrames } from './frames.js';
 import { report } from './report.js';
+import { timeStarts } from './start.js';
 
 const { PARTS, ONLY = '', SEED = '1', SAVES = '10' } = process.env;
 const SIZES = { '1 KB': 1e3, '100 KB': 1e5, '1 MB': 1e6, '60 MB': 6e7 };
@@ -32,6 +33,8 @@ const results = {
   growth: {},
   games: {},
 };
+
+let starts = '';
 
 /** @typedef {{ shape: string, size: number }} Subject */
 /** @type {(job: string, subject: Subject, way?: string) => string[]} */
@@ -95,6 +98,9 @@ const parts = {
     }
     results.growth = { Native: natively('growth', row('world', '1 KB')), Chromium: await inChrome('growth', row('world', '1 KB')) };
   },
+  async start() {
+    starts = `\n\n## Start-up\n\n${await timeStarts()}`;
+  },
   download() {
     results.module = gzipped('web/savekit.wasm');
     results.games = measureGames();
@@ -116,5 +122,5 @@ try {
   await browser.close();
   // If a part failed, the earlier ones are still worth seeing.
   console.log(`\n${cpus().length} cores of ${cpus()[0].model}; ${run('go', 'env', 'GOVERSION').trim()}; ${browser.version}; seed ${SEED}\n`);
-  console.log(report(results));
+  console.log(report(results) + starts);
 }

@@ -1,4 +1,4 @@
-// Times a game's start, from init() to a usable profile, by what IndexedDB holds: node bench/start.js
+// Times a game's start, from init() to a usable profile, by what IndexedDB holds.
 import process from 'node:process';
 import { launch, root, serve } from '../e2e/harness.js';
 
@@ -81,5 +81,3 @@ export async function timeStarts() {
   }
   return lines.join('\n');
 }
-
-if (process.argv[1] === import.meta.filename) console.log(await timeStarts());

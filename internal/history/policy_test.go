@@ -80,3 +80,13 @@ func TestAHugeStateKeepsItsFourBestCopies(t *testing.T) {
 	}
 	is.New(t).Equal(lines, []int64{100, 28, 71, 29}) // the longest line, the newest, and the last two saves
 }
+
+func TestCopiesThatABrowserHoldsInMemoryHaveALowerBound(t *testing.T) {
+	for size, want := range map[int64]int{4 << 20: 6, 30 << 20: 3} {
+		var d timeline
+		for range 30 {
+			d.add(time.Hour, record{kind: ended, size: size, apart: true})
+		}
+		is.New(t).Equal(len(d.copies), want)
+	}
+}
