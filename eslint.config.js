@@ -6,5 +6,5 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   // Tests run in Node, and hand functions to pages that have these globals.
-  { files: ['e2e/**', 'bench/run.js', 'bench/start.js'], languageOptions: { globals: { ...globals.node, kit: false, game: false, noise: false, goGame: false, goGameInCallback: false, Go: false, savekit: false } } },
+  { files: ['e2e/**', 'bench/run.js'], languageOptions: { globals: { ...globals.node, kit: false, game: false, noise: false, goGame: false, goGameInCallback: false, Go: false, savekit: false } } },
 ];

@@ -25,5 +25,5 @@ export function measureGames() {
 
   for (const file of ['mod', 'sum']) copyFileSync(`${root}/go.${file}`, `${root}/.bin/game.${file}`);
   go('get', EBITENGINE);
-  return { 'A Go game on a bare canvas': sizes('canvas'), 'A Go game on Ebitengine': sizes('ebitengine') };
+  return { 'A Go game on a plain canvas': sizes('canvas'), 'A Go game on Ebitengine': sizes('ebitengine') };
 }

@@ -1,5 +1,4 @@
 // Times a game's start, from init() to a usable profile, by what IndexedDB holds.
-import process from 'node:process';
 import { launch, root, serve } from '../e2e/harness.js';
 
 const STARTS = 7;
@@ -9,7 +8,7 @@ const STARTS = 7;
 const cases = {
   'A 1 KB save, and no IndexedDB': { own: { key: 'own', size: 1e3, slots: 1, saves: 1 }, noDatabase: true },
   'A 1 KB save': { own: { key: 'own', size: 1e3, slots: 1, saves: 1 } },
-  'Three 100 KB saves, with ten kept copies each': { own: { key: 'own', size: 1e5, slots: 3, saves: 11 } },
+  'Three 100 KB saves, with ten kept backups each': { own: { key: 'own', size: 1e5, slots: 3, saves: 11 } },
   'A 1 MB save': { own: { key: 'own', size: 1e6, slots: 1, saves: 1 } },
   'A 30 MB save': { own: { key: 'own', size: 3e7, slots: 1, saves: 1 } },
   "A 1 KB save, and another page's 50 MB": {

@@ -32,7 +32,7 @@ var (
 	// ErrSerialize means that the state could not be turned into JSON. Nothing
 	// was stored.
 	ErrSerialize = engine.ErrSerialize
-	// ErrTampered means that a sound save lacks the signature that
+	// ErrTampered means that an undamaged save lacks the signature that
 	// Config.Secret calls for.
 	ErrTampered = format.ErrTampered
 	// ErrDropped goes only to OnError: a save was loaded without the members that
@@ -89,7 +89,7 @@ func (p *Profile[T]) Read(slot string) (Loaded, error) {
 }
 
 // ReadLatest is what "Continue" calls: it reads the slot saved last, whatever
-// the clock has done, and counts as reading every sound slot.
+// the clock has done, and counts as reading every undamaged slot.
 //
 // It passes over damaged slots that have no newer backup, and names them in
 // Skipped. It does not pass over a save that is too new, rejected or
@@ -104,7 +104,7 @@ func (p *Profile[T]) Peek(slot string) (state T, err error) {
 	return state, err
 }
 
-// Exists reports whether a slot holds anything, sound or not.
+// Exists reports whether a slot holds anything, damaged or not.
 func (p *Profile[T]) Exists(slot string) (bool, error) { return p.engine.Exists(slot) }
 
 // Delete removes a slot with all its backups, and reports whether it held

@@ -194,7 +194,7 @@ export function readSaveLatest<T>(profile: SaveProfile<T>): LoadResult;
 /** Decodes and migrates a slot, without calling `deserialize` or changing a guard. */
 export function peekSave<T>(profile: SaveProfile<T>, slot?: string): { ok: true; data: T } | Failure<LoadReason>;
 
-/** Whether the slot holds anything, sound or not. A failure goes to `onError` and gives false, but true until `init` has succeeded. */
+/** Whether the slot holds anything, damaged or not. A failure goes to `onError` and gives false, but true until `init` has succeeded. */
 export function saveExists<T>(profile: SaveProfile<T>, slot?: string): boolean;
 
 /** Removes a slot and its backups. True if it held anything. A failure gives false, and goes to `onError`. */

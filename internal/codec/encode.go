@@ -36,7 +36,7 @@ type output struct {
 	to          io.Writer
 	allowsNull  bool
 	checksDepth bool // The walk could not see what the game's methods give.
-	gauge       gauge
+	gauge       format.Gauge
 	size        int
 	err         error
 }
@@ -45,7 +45,7 @@ func (o *output) Write(text []byte) (int, error) {
 	switch o.size += len(text); {
 	case o.size > format.MaxData:
 		o.err = errTooLarge
-	case o.checksDepth && !o.gauge.fits(text):
+	case o.checksDepth && !o.gauge.Fits(text, format.MaxDepth):
 		o.err = errTooDeep
 	case o.size == len(text) && string(text) == "null" && !o.allowsNull:
 		o.err = errNil
@@ -63,28 +63,6 @@ func writePieces(to io.Writer, text []byte) error {
 		}
 	}
 	return nil
-}
-
-// A gauge follows the nesting of JSON that arrives in pieces.
-type gauge struct {
-	depth             int
-	inString, escaped bool
-}
-
-func (g *gauge) fits(text []byte) bool {
-	for i := 0; i < len(text) && g.depth <= format.MaxDepth; i++ {
-		switch c := text[i]; {
-		case g.inString:
-			g.inString, g.escaped = g.escaped || c != '"', !g.escaped && c == '\\'
-		case c == '"':
-			g.inString = true
-		case c == '[' || c == '{':
-			g.depth++
-		case c == ']' || c == '}':
-			g.depth--
-		}
-	}
-	return g.depth <= format.MaxDepth
 }
 
 // respelling steps in where json/v2 would not write a value exactly: for a

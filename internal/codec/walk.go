@@ -171,7 +171,7 @@ func (w *walk) visitInterface(v reflect.Value, depth int) *flaw {
 // one of the pair, it tries whether v can be read back.
 func (w *walk) visitCustom(p *plan, v reflect.Value, depth int) *flaw {
 	w.methods = true
-	if raw, ok := v.Addr().Interface().(*stdjson.RawMessage); ok && !(&gauge{depth: depth}).fits(*raw) {
+	if raw, ok := v.Addr().Interface().(*stdjson.RawMessage); ok && !(&format.Gauge{Depth: depth}).Fits(*raw, format.MaxDepth) {
 		return tooDeep() // Now, since json/v2 would recurse, and can overflow a browser's stack.
 	}
 	if p.writes == byKind {

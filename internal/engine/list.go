@@ -54,7 +54,7 @@ func (e *Engine) List() (list []Info, err error) {
 	return list, err
 }
 
-// Exists reports whether a slot holds anything, sound or not.
+// Exists reports whether a slot holds anything, damaged or not.
 func (e *Engine) Exists(name string) (found bool, err error) {
 	err = e.on("look for", name, func(slot shelf.Slot) error {
 		c := e.fetch(slot)

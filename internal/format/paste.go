@@ -51,7 +51,7 @@ func cutFile(text []byte) (before, file, after []byte) {
 		if text[start] != '{' || !bytes.HasPrefix(bytes.TrimLeft(text[start+1:], " \t\r\n"), []byte(`"`)) {
 			continue
 		}
-		length, _ := measure(text[start:], len(text))
+		length := new(Gauge).scan(text[start:], len(text))
 		object := text[start : start+length]
 		if hasName(object, "savekit") || hasName(object, "version") && hasName(object, "timestamp") && hasName(object, "data") {
 			if !hasName(object, "checksum") {

@@ -55,8 +55,8 @@ func tidy(file []byte) ([]byte, error) {
 
 // TidyData is tidy for a state that comes from outside. It checks its size too.
 func TidyData(data []byte) ([]byte, error) {
-	if err := CheckSize(data); err != nil {
-		return nil, err
+	if len(data) > MaxData {
+		return nil, tooLarge(len(data))
 	}
 	return compact(toText(data), MaxDepth)
 }
@@ -70,7 +70,7 @@ func compact(text jsontext.Value, maxDepth int) ([]byte, error) {
 		return nil, fmt.Errorf("%w: it holds only NUL bytes", ErrParse)
 	case !utf8.Valid(text):
 		return nil, fmt.Errorf("%w: it is not UTF-8 text, or is cut short", ErrParse)
-	case deeper(text, maxDepth):
+	case !new(Gauge).Fits(text, maxDepth):
 		return nil, errTooDeep
 	}
 	text = bytes.Clone(text)
@@ -86,24 +86,8 @@ func compact(text jsontext.Value, maxDepth int) ([]byte, error) {
 
 var errTooDeep = fmt.Errorf("%w: it nests deeper than %d levels", storage.ErrTooLarge, MaxDepth)
 
-// CheckSize fails if a state's JSON is longer than [MaxData].
-func CheckSize(data []byte) error {
-	if len(data) > MaxData {
-		return tooLarge(len(data))
-	}
-	return nil
-}
-
 func tooLarge(size int) error {
 	return fmt.Errorf("%w: it is %d bytes, and the limit is %d MiB", storage.ErrTooLarge, size, MaxData>>20)
-}
-
-// CheckDepth fails if a state's JSON nests deeper than [MaxDepth].
-func CheckDepth(data []byte) error {
-	if deeper(data, MaxDepth) {
-		return errTooDeep
-	}
-	return nil
 }
 
 // CheckSummary fails if a summary is longer than [MaxSummary].
@@ -116,32 +100,4 @@ func CheckSummary(summary map[string]string) error {
 		return fmt.Errorf("%w: the summary is %d bytes, and the limit is %d", storage.ErrTooLarge, size, MaxSummary)
 	}
 	return nil
-}
-
-func deeper(text []byte, limit int) bool {
-	_, tooDeep := measure(text, limit)
-	return tooDeep
-}
-
-// measure returns the length of the object or array that text starts with, or
-// of all text if that never closes. It counts brackets without recursing, so
-// that it can run before any parser that does.
-func measure(text []byte, maxDepth int) (length int, tooDeep bool) {
-	depth, inString := 0, false
-	for i := 0; i < len(text) && depth <= maxDepth; i++ {
-		switch c := text[i]; {
-		case c == '"':
-			inString = !inString
-		case c == '\\':
-			i++
-		case inString:
-		case c == '[' || c == '{':
-			depth++
-		case c == ']' || c == '}':
-			if depth--; depth == 0 {
-				return i + 1, false
-			}
-		}
-	}
-	return len(text), depth > maxDepth
 }
