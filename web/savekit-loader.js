@@ -71,15 +71,22 @@ async function download(url, advice) {
   return WebAssembly.compile(bytes);
 }
 
-/** @type {any} */
+/** @type {Promise<any> | undefined} */
 let runtime;
+
+/** Imports the runtime once, even if an init fails and another begins while it is on its way. */
+function loadRuntime() {
+  return (runtime ??= importRuntime().catch((error) => {
+    runtime = undefined;
+    throw error;
+  }));
+}
 
 /**
  * Returns the Go class of our own wasm_exec.js. That script sets globalThis.Go,
  * and so may another Go version's on this page, before or while ours loads.
  */
-async function loadRuntime() {
-  if (runtime) return runtime;
+async function importRuntime() {
   const classes = [Reflect.get(globalThis, 'Go')];
   Object.defineProperty(globalThis, 'Go', {
     configurable: true,
@@ -90,8 +97,7 @@ async function loadRuntime() {
   });
   try {
     await import('./wasm_exec.js');
-    runtime = classes.length > 1 ? classes.pop() : classes[0];
-    return runtime;
+    return classes.length > 1 ? classes.pop() : classes[0];
   } finally {
     Reflect.deleteProperty(globalThis, 'Go');
     if (classes.at(-1)) Reflect.set(globalThis, 'Go', classes.at(-1));
