@@ -38,6 +38,9 @@ var (
 	// ErrDropped goes only to OnError: a save was loaded without the members that
 	// [Loaded.Dropped] names.
 	ErrDropped = engine.ErrDropped
+	// ErrRolledBack goes only to OnError: ReadLatest loaded one slot, and a Read of
+	// another would set [Loaded.Ahead].
+	ErrRolledBack = engine.ErrRolledBack
 )
 
 // A Profile is one game's saves. It is safe for concurrent use.

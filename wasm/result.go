@@ -46,6 +46,7 @@ var reasons = []struct {
 	{format.ErrCorrupt, "corrupt"},
 	{format.ErrVersionUnsupported, "version_unsupported"},
 	{format.ErrTampered, "tampered"},
+	{engine.ErrRolledBack, "rolled_back"},
 	{engine.ErrTemporary, "temporary"},
 	{storage.ErrRead, "disabled"},
 	{storage.ErrWrite, "disabled"},

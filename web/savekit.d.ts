@@ -85,7 +85,7 @@ export type LoadReason = CommonReason | 'not_found' | 'corrupt' | 'version_unsup
 /** An error of savekit's own. Its `cause` is the browser's exception, if there was one. */
 export interface SaveError extends Error {
   /** `temporary` goes only to `onError`: the save was stored, but the browser will forget it when it closes. */
-  reason: SaveReason | LoadReason | 'temporary';
+  reason: SaveReason | LoadReason | 'temporary' | 'rolled_back';
   guard?: Guard;
 }
 

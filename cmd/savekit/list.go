@@ -47,7 +47,7 @@ func list(game string, o options) (string, error) {
 	if o.dir != "" {
 		store = storage.InDirectory(o.dir)
 	}
-	saves, err := engine.Open(engine.Config{Key: game, Version: math.MaxInt32, Storage: store, Log: func(error) {}})
+	saves, err := engine.Open(engine.Config{Key: game, Version: math.MaxInt32, Storage: store, OnlyLooks: true, Log: func(error) {}})
 	if err != nil {
 		return "", err
 	}

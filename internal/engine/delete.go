@@ -13,7 +13,7 @@ import (
 func (e *Engine) Delete(name string) (held bool, err error) {
 	err = e.on("delete", name, func(slot shelf.Slot) error {
 		return e.locked(func() (err error) {
-			if held, err = e.remove(slot); err == nil {
+			if held, err = e.remove(slot, ""); err == nil {
 				e.guards.noteAll(guard.LatestSettled)
 			}
 			return err
@@ -23,7 +23,7 @@ func (e *Engine) Delete(name string) (held bool, err error) {
 }
 
 // remove takes the save last, so that a failure leaves it whole.
-func (e *Engine) remove(slot shelf.Slot) (held bool, err error) {
+func (e *Engine) remove(slot shelf.Slot, renamedTo string) (held bool, err error) {
 	if _, err := e.history.Keys(); err != nil {
 		return false, err
 	}
@@ -31,7 +31,7 @@ func (e *Engine) remove(slot shelf.Slot) (held bool, err error) {
 	held = c.mark != 0 || c.unreadable
 	var noteErr error
 	if held {
-		if noteErr = e.shelf.WriteNote(slot); noteErr != nil && !errors.Is(noteErr, storage.ErrQuota) {
+		if noteErr = e.shelf.WriteNote(slot, renamedTo); noteErr != nil && !errors.Is(noteErr, storage.ErrQuota) {
 			return false, noteErr
 		}
 	}
@@ -42,7 +42,7 @@ func (e *Engine) remove(slot shelf.Slot) (held bool, err error) {
 		return false, err
 	}
 	if noteErr != nil { // There may be room now.
-		if err := e.shelf.WriteNote(slot); err != nil {
+		if err := e.shelf.WriteNote(slot, renamedTo); err != nil {
 			e.reporter.Tell(slot.Name, report.Failed("tell other devices of the deletion of", slot.Name, err))
 		}
 	}
@@ -54,4 +54,15 @@ func (e *Engine) remove(slot shelf.Slot) (held bool, err error) {
 	e.startAfresh(slot, guard.Event{Kind: guard.Loaded, At: e.guards.tick()})
 	e.throttle.Stop(slot.Name)
 	return held, nil
+}
+
+// followDeletion removes the copies of a slot that another device has deleted.
+// Its note will not last, and they would then bring the slot back.
+func (e *Engine) followDeletion(slot shelf.Slot) {
+	_ = e.locked(func() error { // If this fails, the next start does it.
+		if now := e.fetch(slot); now.mark == 0 && !now.unreadable {
+			e.history.Follow(slot, nil, false)
+		}
+		return nil
+	})
 }

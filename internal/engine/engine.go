@@ -25,9 +25,10 @@ import (
 
 // Package profile documents these.
 var (
-	ErrNotFound  = errors.New("nothing is saved there")
-	ErrSerialize = errors.New("cannot serialize the state")
-	ErrDropped   = errors.New("the game has no place for part of the save")
+	ErrNotFound   = errors.New("nothing is saved there")
+	ErrSerialize  = errors.New("cannot serialize the state")
+	ErrRolledBack = errors.New("something outside the game has put an older save there")
+	ErrDropped    = errors.New("the game has no place for part of the save")
 )
 
 // Config describes a game.
@@ -43,6 +44,7 @@ type Config struct {
 	OnError     func(slot string, err error) error
 	OnChange    func(slot string) error
 	Log         func(error) // Hears what OnError did not.
+	OnlyLooks   bool        // The caller only lists, so Open must change nothing.
 	NoBackups   bool
 	Secret      string
 	SecretSince int
@@ -131,11 +133,18 @@ func (e *Engine) reach(atStart bool) error {
 // eachSlot looks into every slot. After that, the next save will be the latest.
 func (e *Engine) eachSlot(visit func(shelf.Slot, contents)) error {
 	slots, err := e.history.Slots()
+	var deleted []shelf.Slot
 	for _, slot := range slots {
-		visit(slot, e.recover(slot, e.look(slot)))
+		c := e.recover(slot, e.look(slot))
+		if visit(slot, c); c.mark == 0 && !c.unreadable && !e.OnlyLooks && !e.NoBackups {
+			deleted = append(deleted, slot)
+		}
 	}
 	if keys, _ := e.history.Keys(); err == nil && !e.reached.Load() {
 		e.shelf.FollowNotes(keys)
+	}
+	for _, slot := range deleted {
+		e.followDeletion(slot)
 	}
 	return err
 }

@@ -14,6 +14,7 @@ func (e *Engine) ReadLatest(decoder Decoder) (Loaded, error) {
 	var latest reading
 	var skipped []string
 	others := map[shelf.Slot]guard.Event{} // What each slot's guard hears if this succeeds.
+	ahead := map[shelf.Slot]string{}
 	countAsRead := func() {
 		for slot, event := range others {
 			event.At = latest.began
@@ -29,6 +30,9 @@ func (e *Engine) ReadLatest(decoder Decoder) (Loaded, error) {
 		if err := e.eachSlot(func(slot shelf.Slot, c contents) {
 			if c.outranks(latest.contents) {
 				latest = reading{contents: c, slot: slot}
+			}
+			if c.save != nil {
+				ahead[slot] = e.history.Ahead(slot, c.save, c.value)
 			}
 			if c.damage != nil {
 				skipped = append(skipped, slot.Name)
@@ -50,6 +54,11 @@ func (e *Engine) ReadLatest(decoder Decoder) (Loaded, error) {
 		e.ReadLatestFailed() // Until it has succeeded.
 		latest = e.beginRead(latest.slot, latest.contents)
 		delete(others, latest.slot)
+		for slot, id := range ahead {
+			if id != "" && slot != latest.slot { // That may be why it is not the latest, and Loaded cannot say so.
+				e.reporter.Once(slot.Name, fmt.Errorf("slot %q: %w; restore its backup %s to go back", slot.Name, ErrRolledBack, id))
+			}
+		}
 		return nil
 	})
 	if err != nil {

@@ -19,6 +19,9 @@ func (e *Engine) move(verb, from, to string, rename bool) error {
 		return err
 	}
 	return e.on(verb, from, func(source shelf.Slot) error {
+		if err := e.queue.Failed(source.Name); rename && err != nil {
+			return err // The slot's newest state is not in it yet.
+		}
 		c := e.recover(source, e.look(source))
 		if c.err != nil || source.Key() == target.Key() {
 			return c.err
@@ -69,6 +72,6 @@ func (e *Engine) vacate(source, target shelf.Slot, was contents) error {
 	if err := e.history.Hand(source, target, was.value); err != nil {
 		return err
 	}
-	_, err := e.remove(source)
+	_, err := e.remove(source, target.Name)
 	return err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/savekit/savekit/internal/format"
 	"github.com/savekit/savekit/internal/guard"
+	"github.com/savekit/savekit/internal/history"
 	"github.com/savekit/savekit/internal/report"
 	"github.com/savekit/savekit/internal/shelf"
 )
@@ -27,11 +28,12 @@ type reading struct {
 	contents
 	slot  shelf.Slot
 	began guard.Tick
+	line  *history.Line // That the save starts.
 }
 
 func (e *Engine) beginRead(slot shelf.Slot, c contents) reading {
 	e.guards.note(slot, guard.Event{Kind: guard.ReadBegan})
-	return reading{c, slot, e.guards.tick()}
+	return reading{contents: c, slot: slot, began: e.guards.tick()}
 }
 
 // Read loads one slot.
@@ -70,7 +72,11 @@ func (e *Engine) ReadFailed(name string) {
 func (e *Engine) finishRead(r reading, decoder Decoder, also func(error)) (loaded Loaded, err error) {
 	var dropped []string
 	if r.save != nil {
-		dropped, r.err = e.decodeSave(r.save, decoder)
+		var undo func()
+		r.line, undo = e.lines.Loading(r.save.Header)
+		if dropped, r.err = e.decodeSave(r.save, decoder); r.err != nil {
+			undo()
+		}
 	}
 	err = e.queue.Hold(func() error {
 		defer e.guards.note(r.slot, guard.Event{Kind: guard.ReadEnded})
@@ -109,8 +115,8 @@ func (e *Engine) accept(r reading, dropped []string) Loaded {
 		header.From = header.Sequence
 	}
 	// The next save continues this one only if it will hold all of it.
-	if line := e.lines.Loaded(header); r.damage == nil && len(dropped) == 0 && header.Version == e.Version {
-		e.lines.Holds(name, line, header)
+	if r.damage == nil && len(dropped) == 0 && header.Version == e.Version {
+		e.lines.Holds(name, r.line, header)
 	}
 	if len(dropped) > 0 {
 		e.reporter.Once(name, report.Failed("read", name, fmt.Errorf("%w: %.300s; raise the version and migrate", ErrDropped, strings.Join(dropped, ", "))))

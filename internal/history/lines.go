@@ -53,16 +53,25 @@ func (l *Lines) Replacing(slot string, inConflict bool) {
 	next := new(Line)
 	if inConflict && l.playing != nil && l.slots[slot].line == l.playing {
 		next.length = l.playing.length
+		l.slots[slot] = position{line: next} // If this Replace fails, the next is the same choice.
 	}
 	l.playing = next
 }
 
-// Loaded starts a line that goes on from a save, and returns it.
-func (l *Lines) Loaded(save format.Header) *Line {
+// Loading starts a line that goes on from a save. It comes before the game is
+// given the save, since that may make it autosave. undo is for a load that fails.
+func (l *Lines) Loading(save format.Header) (line *Line, undo func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.playing = &Line{int(lineOf(save))}
-	return l.playing
+	was, line := l.playing, &Line{int(lineOf(save))}
+	l.playing = line
+	return line, func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if l.playing == line {
+			l.playing = was
+		}
+	}
 }
 
 // Holds notes that a slot holds a save of a line, or with a nil line, a value

@@ -6,6 +6,7 @@ import (
 
 	"github.com/savekit/savekit/internal/format"
 	"github.com/savekit/savekit/internal/host"
+	"github.com/savekit/savekit/internal/report"
 	"github.com/savekit/savekit/internal/shelf"
 	"github.com/savekit/savekit/storage"
 )
@@ -51,8 +52,17 @@ func (h *History) settle(slot shelf.Slot) {
 			continue
 		}
 		value, found, _ := h.load(r)
-		if found && sumOf(stem, value) == r.sum && h.move(stem, r, value) != nil {
-			return
+		if !found || sumOf(stem, value) != r.sum {
+			continue
+		}
+		move := func() error { return h.move(stem, r, value) }
+		if named, ok := parseEnding(r.key[len(stem):]); !ok || named.kind == r.kind {
+			if move() != nil {
+				return
+			}
+		} else if err := h.makeRoom("", len(value), h.ownRoutine(slot), move); err != nil {
+			// Its key says that it is routine, so after a restart it would expire.
+			h.Reporter.OnceOf(r.key, slot.Name, report.Failed("protect backup "+r.id()+" of", slot.Name, err))
 		}
 	}
 }

@@ -39,7 +39,7 @@ func wanted(copies []record, midnight int64) []record {
 			routine = append(routine, r)
 		}
 	}
-	routine, kept = wantedByAge(routine, midnight), wantedByLine(kept)
+	routine, kept = wantedByAge(routine, midnight), wantedByLine(kept, midnight)
 
 	// The two kinds take turns, so that neither crowds out the other.
 	room := roomFor(copies)
@@ -53,13 +53,17 @@ func wanted(copies []record, midnight int64) []record {
 	return stay
 }
 
-// wantedByLine puts the longest line first, then the newest, and then the rest
-// by length.
-func wantedByLine(kept []record) (stay []record) {
+// wantedByLine puts the longest line first, then the newest and the last from
+// before today, and then the rest by length.
+func wantedByLine(kept []record, midnight int64) (stay []record) {
 	slices.Reverse(kept)
 	byLength := slices.Clone(kept)
 	sort.SliceStable(byLength, func(i, j int) bool { return byLength[i].line > byLength[j].line })
-	for _, r := range slices.Concat(byLength[:min(len(kept), 1)], kept[:min(len(kept), newestKept)], byLength) {
+	var yesterday []record
+	if i := slices.IndexFunc(kept, func(r record) bool { return r.wall < midnight }); i >= 0 {
+		yesterday = kept[i : i+1]
+	}
+	for _, r := range slices.Concat(byLength[:min(len(kept), 1)], kept[:min(len(kept), newestKept)], yesterday, byLength) {
 		if len(stay) < maxKept && !slices.ContainsFunc(stay, func(other record) bool { return other.sum == r.sum }) {
 			stay = append(stay, r)
 		}

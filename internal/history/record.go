@@ -60,6 +60,8 @@ func (h *History) Follow(slot shelf.Slot, value []byte, found bool) {
 	}
 	h.follows[stem] = sum
 	h.settle(slot)
+	h.thin(stem)
+	h.stayWithinShare()
 }
 
 // continues reports whether a save is known to go on from the one that a copy
@@ -83,17 +85,6 @@ func (h *History) lastGood(stem string) (record, *format.Save, bool) {
 		}
 	}
 	return record{}, nil, false
-}
-
-// dropDeleted removes what a deletion on another device has left behind here.
-func (h *History) dropDeleted(slot shelf.Slot) {
-	if deletedAt, _ := h.Shelf.DeletedAt(slot); deletedAt > 0 {
-		for _, r := range h.copies[slot.ShortStem] {
-			if c, _ := h.read(slot.ShortStem, r); c.Save != nil && c.Save.Order() <= deletedAt {
-				_ = h.remove(slot.ShortStem, r)
-			}
-		}
-	}
 }
 
 // Record copies what this device has just saved, and thins the slot's history.

@@ -25,6 +25,12 @@ func (h *History) Hand(from, to shelf.Slot, value []byte) error {
 	if !found {
 		first = last
 	}
+	firstKept := first // The save that the rename displaced must stay the newest kept one.
+	for _, r := range h.copies[to.ShortStem] {
+		if r.kept() {
+			firstKept = r
+		}
+	}
 	renamed := sumOf(from.ShortStem, value)
 	for _, r := range copies {
 		c, err := h.read(from.ShortStem, r)
@@ -34,8 +40,11 @@ func (h *History) Hand(from, to shelf.Slot, value []byte) error {
 		if r.sum == renamed && !r.kept() || sumOf(from.ShortStem, c.Value) != r.sum {
 			continue
 		}
-		moved := r
-		moved.clock, moved.sum = max(first.clock-1-max(last.clock-r.clock, 0), 0), sumOf(to.ShortStem, c.Value)
+		moved, before := r, first
+		if r.kept() {
+			before = firstKept
+		}
+		moved.clock, moved.sum = max(before.clock-1-max(last.clock-r.clock, 0), 0), sumOf(to.ShortStem, c.Value)
 		add := func() error { return h.add(to.ShortStem, moved, c.Value, true) }
 		if err := h.makeRoom("", len(c.Value), h.ownRoutine(from), add); err != nil && (r.kept() || !errors.Is(err, storage.ErrQuota)) {
 			return err
@@ -54,5 +63,34 @@ func (h *History) thin(stem string) {
 		if !slices.ContainsFunc(stay, r.samePlace) {
 			_ = h.remove(stem, r) // If this fails, the next save does it.
 		}
+	}
+}
+
+// dropDeleted removes what a deletion on another device has left behind here. If
+// that was a rename, the kept copies and the last save go to the new name.
+func (h *History) dropDeleted(slot shelf.Slot) {
+	deletedAt, _ := h.Shelf.DeletedAt(slot)
+	if deletedAt == 0 {
+		return
+	}
+	to, renamed := h.Shelf.RenamedTo(slot)
+	last, _ := h.newest(slot.ShortStem)
+	for _, r := range h.copies[slot.ShortStem] {
+		c, _ := h.read(slot.ShortStem, r)
+		if c.Save == nil || c.Save.Order() > deletedAt {
+			continue
+		}
+		if renamed && (r.kept() || r.samePlace(last)) {
+			moved := r
+			moved.kind, moved.sum = ended, sumOf(to.ShortStem, c.Value)
+			if current, found := h.newest(to.ShortStem); found && !current.kept() {
+				moved.clock = min(moved.clock, max(current.clock-1, 0))
+			}
+			if h.add(to.ShortStem, moved, c.Value, true) != nil {
+				continue
+			}
+			h.thin(to.ShortStem)
+		}
+		_ = h.remove(slot.ShortStem, r)
 	}
 }

@@ -103,6 +103,16 @@ func (q *Queue) Has(slot string) bool {
 	return q.find(slot) >= 0
 }
 
+// Failed returns the error of a slot's pending write.
+func (q *Queue) Failed(slot string) error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if i := q.find(slot); i >= 0 {
+		return q.pending[i].err
+	}
+	return nil
+}
+
 // DropFailed gives up a slot's pending write, if it was taken before a tick
 // and has failed. One that was never tried stays, so that its failure is told.
 func (q *Queue) DropFailed(slot string, before guard.Tick) {

@@ -49,10 +49,17 @@ func (s *Shelf) Revive(slot Slot, save format.Header) {
 	}
 }
 
+// RenamedTo returns the slot that a deleted one became, if it was renamed.
+func (s *Shelf) RenamedTo(slot Slot) (to Slot, ok bool) {
+	name := s.nameUnder(slot.stem + noteEnding)
+	to, err := s.Slot(name)
+	return to, err == nil && name != "" && to.ShortStem != slot.ShortStem
+}
+
 // WriteNote records that a slot is deleted now, and drops the oldest notes.
-func (s *Shelf) WriteNote(slot Slot) error {
+func (s *Shelf) WriteNote(slot Slot, renamedTo string) error {
 	key := slot.stem + noteEnding
-	header := format.Header{Sequence: s.NextSequence(), Timestamp: time.Now().UnixMilli()}
+	header := format.Header{Slot: renamedTo, Sequence: s.NextSequence(), Timestamp: time.Now().UnixMilli()}
 	if err := s.store.SaveBytes(key, format.Encode(header, []byte("null"), "", false)); err != nil {
 		return err
 	}
