@@ -179,7 +179,8 @@ for (const fullSince of ['the last save', 'the save before']) {
       await kit.whenStored(g.p);
       return [g.heard.map(([, reason]) => reason), kit.listBackups(g.p).map((copy) => `${copy.summary.level}${copy.kept ? ' kept' : ''}`)];
     });
-    assert.deepEqual([heard, copies], fullSince === 'the last save' ? [['quota'], ['2000', '10']] : [[], ['2000 kept', '10']]);
+    // Either way there is no room to mark the old run as kept for good, and the game is told.
+    assert.deepEqual([heard, copies], [['quota'], [fullSince === 'the last save' ? '2000' : '2000 kept', '10']]);
   });
 }
 
