@@ -25,7 +25,7 @@ func Export(stored []byte) string {
 	// Packed text would deflate badly a second time.
 	if save, err := Parse(stored); err == nil && save.Compressed() {
 		if data, err := save.Open(""); err == nil {
-			stored = encode(save.Header, data, save.signature, false)
+			stored = plainForm(save, data)
 		}
 	}
 	payload := appendDeflated(binary.BigEndian.AppendUint32(nil, uint32(len(stored))), stored)

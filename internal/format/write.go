@@ -47,9 +47,9 @@ func Encode(h Header, data []byte, secret string, compress bool) []byte {
 	return NewWriter(h, secret, compress, func() {}).whole(data)
 }
 
-// encode is Encode for a save whose signature is known.
-func encode(h Header, data []byte, signature string, compress bool) []byte {
-	return (&Writer{header: h, signature: signature, compress: compress, pause: func() {}}).whole(data)
+// plainForm returns a save with its data uncompressed, and its signature as it was.
+func plainForm(save *Save, data []byte) []byte {
+	return (&Writer{header: save.Header, signature: save.signature, pause: func() {}}).whole(data)
 }
 
 func (w *Writer) whole(data []byte) []byte {

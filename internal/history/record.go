@@ -101,6 +101,16 @@ func (h *History) Record(slot shelf.Slot, value []byte, header format.Header) {
 	h.stayWithinShare()
 }
 
+// thin removes the copies of a slot that are no longer wanted.
+func (h *History) thin(stem string) {
+	stay := wanted(h.copies[stem], midnight())
+	for _, r := range h.copies[stem] {
+		if !slices.ContainsFunc(stay, r.samePlace) {
+			_ = h.remove(stem, r) // If this fails, the next save does it.
+		}
+	}
+}
+
 // addRoutine does without the copy if there is no room for it.
 func (h *History) addRoutine(slot shelf.Slot, r record, value []byte) {
 	err := h.makeRoom(slot.ShortStem, len(value), h.ownRoutine(slot), func() error { return h.add(slot.ShortStem, r, value, false) })

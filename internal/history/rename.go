@@ -2,7 +2,6 @@ package history
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/savekit/savekit/internal/format"
 	"github.com/savekit/savekit/internal/shelf"
@@ -55,15 +54,6 @@ func (h *History) Hand(from, to shelf.Slot, value []byte) error {
 	}
 	h.thin(to.ShortStem)
 	return nil
-}
-
-func (h *History) thin(stem string) {
-	stay := wanted(h.copies[stem], midnight())
-	for _, r := range h.copies[stem] {
-		if !slices.ContainsFunc(stay, r.samePlace) {
-			_ = h.remove(stem, r) // If this fails, the next save does it.
-		}
-	}
 }
 
 // dropDeleted removes what a deletion on another device has left behind here. If
