@@ -46,6 +46,22 @@ func TestCopyLeavesTheLatestSlotTheLatest(t *testing.T) {
 	guarded(t, g.Write("unseen"), slot.Conflict)
 }
 
+func TestSavesOfOneInstantKeepTheirOrderThroughCopiesAndCodes(t *testing.T) {
+	onFakeTime(t, func(t *testing.T, is *is.I, store *storage.Storage) {
+		g := start(t, store).Saves("a", 1).Saves("b", 2)
+		is.NoErr(errors.Join(g.Copy("b", "z"), g.Copy("b", "y"), errOf(g.Delete("b"))))
+		is.Equal(names(t, g), []string{"y", "z", "a"})
+		continues(t, store, "y", 2)
+
+		code, err := g.ExportAll()
+		is.NoErr(err)
+		elsewhere := storage.InMemory()
+		is.NoErr(start(t, elsewhere).ImportAll(code))
+		is.Equal(names(t, start(t, elsewhere)), names(t, g))
+		continues(t, elsewhere, "y", 2)
+	})
+}
+
 func TestARenamedSlotTakesItsHistoryAndItsPlace(t *testing.T) {
 	is, store := setUp(t)
 	g := start(t, store).Saves("new", 50)

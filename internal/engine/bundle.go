@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"sort"
 
 	"github.com/savekit/savekit/internal/format"
@@ -28,9 +29,10 @@ func (e *Engine) ExportAll() (code string, err error) {
 }
 
 func (e *Engine) bundle(all []reading) (string, error) {
-	sort.SliceStable(all, func(i, j int) bool { return all[j].outranks(all[i].contents) })
+	// Sorted as List does, so that slots of equal rank keep their order too.
+	sort.SliceStable(all, func(i, j int) bool { return all[i].outranks(all[j].contents) })
 	var saves [][]byte
-	for _, r := range all {
+	for _, r := range slices.Backward(all) {
 		var data []byte
 		if r.err == nil {
 			data, r.err = e.dataOf(r.save)

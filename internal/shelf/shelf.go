@@ -48,12 +48,13 @@ func (s *Shelf) follow(order int64) {
 	s.highest = max(s.highest, order)
 }
 
-// NextSequence follows the wall clock, but never backwards. It is safe for
+// NextSequence follows the wall clock, but never backwards. It leaves the number
+// before it free, for a copy of that save in another slot. It is safe for
 // concurrent use.
 func (s *Shelf) NextSequence() int64 {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.highest = max(s.highest+1, time.Now().UnixMilli())
+	s.highest = max(s.highest+2, time.Now().UnixMilli())
 	return s.highest
 }
 
