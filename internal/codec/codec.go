@@ -23,7 +23,7 @@ type Codec struct {
 	plan *plan
 	// allowsNull is false where null would load as a new game, with no error.
 	allowsNull bool
-	texts      atomic.Pointer[[]string] // For the next walk.
+	texts      atomic.Pointer[[]string] // For the next walk that copies.
 }
 
 // New fails if JSON would lose part of a t, or could not read it back. The
@@ -54,17 +54,18 @@ func (c *Codec) Capture(state any, later bool) (func(io.Writer) error, error) {
 	if v := reflect.ValueOf(state).Elem(); v.Kind() == reflect.Pointer && v.IsNil() {
 		return nil, errNil
 	}
-	w := &walk{copying: later, texts: *cmp.Or(c.texts.Swap(nil), new([]string))}
-	err := w.through(state)
-	clear(w.texts[w.textCount:])
-	c.texts.Store(new(w.texts))
-	if err != nil {
+	w := &walk{copying: later}
+	if later {
+		w.texts = *cmp.Or(c.texts.Swap(nil), new([]string))
+		defer func() { clear(w.texts[w.textCount:]); c.texts.Store(new(w.texts)) }()
+	}
+	if err := w.through(state); err != nil {
 		return nil, err
 	}
 	if found := w.findings; !later || !found.methods {
 		return func(to io.Writer) error { return c.encode(to, state, found) }, nil
 	}
 	var text bytes.Buffer
-	err = c.encode(&text, state, w.findings)
+	err := c.encode(&text, state, w.findings)
 	return func(to io.Writer) error { return writePieces(to, text.Bytes()) }, err
 }

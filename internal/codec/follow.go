@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"encoding"
 	"maps"
 	"reflect"
 
@@ -46,6 +45,7 @@ func (w *walk) follow(p *plan, v reflect.Value, depth int) (f *flaw) {
 	case f != nil:
 	case w.hops > 2*format.MaxDepth:
 		f = tooDeep()
+	case !w.copying && !w.blaming && depth+simpleLevels <= format.MaxDepth && p.simple():
 	case p.kind == reflect.Pointer:
 		f = w.visitPointer(p.elem(), v, depth)
 	case p.kind == reflect.Slice:
@@ -137,7 +137,7 @@ func (w *walk) visitMap(elem *plan, v reflect.Value, depth int) *flaw {
 		v.Set(reflect.MakeMapWithSize(v.Type(), v.Len()))
 	}
 	key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(elem.Type).Elem()
-	if key.Kind() != reflect.String && key.NumMethod() > 0 && is[encoding.TextMarshaler](key.Type()) {
+	if hasTextKeys(v.Type()) {
 		w.methods, w.textKeys = true, true
 	}
 	for entries.Next() {

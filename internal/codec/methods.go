@@ -53,6 +53,12 @@ func (p *plan) methodProblem(addressable bool) string {
 	return borrowingProblem(t, p.writes, p.reads)
 }
 
+// hasTextKeys reports whether the keys of a map type are written by their MarshalText.
+func hasTextKeys(t reflect.Type) bool {
+	key := t.Key()
+	return key.Kind() != reflect.String && key.NumMethod() > 0 && is[encoding.TextMarshaler](key)
+}
+
 func keyProblem(t reflect.Type) string {
 	writes, reads, zero := is[encoding.TextMarshaler](t), has[encoding.TextUnmarshaler](t), reflect.Zero(t)
 	switch isString := t.Kind() == reflect.String; {

@@ -23,6 +23,7 @@ type plan struct {
 	elem    func() *plan
 	members func() []field
 	survey  func() *survey
+	simple  func() bool // See isSimple.
 }
 
 const (
@@ -50,6 +51,7 @@ func newPlan(t reflect.Type, inline bool) *plan {
 	})
 	p.members = sync.OnceValue(func() []field { return flatten(p, nil) })
 	p.survey = sync.OnceValue(func() *survey { return newSurvey(p) })
+	p.simple = sync.OnceValue(func() bool { return p.isSimple(simpleLevels) })
 	switch {
 	case inline:
 	case t == reflect.TypeFor[time.Time]():
@@ -67,6 +69,26 @@ func newPlan(t reflect.Type, inline bool) *plan {
 		}
 	}
 	return p
+}
+
+// simpleLevels is how deeply a simple type may nest. That rules out cycles.
+const simpleLevels = 4
+
+// isSimple reports whether json/v2 writes each value of the type exactly, or
+// else fails. Such a value need not be checked before it is encoded.
+func (p *plan) isSimple(levels int) bool {
+	switch {
+	case p.hasMethods() || levels < 0:
+		return false
+	case p.kind == reflect.Struct:
+		return !slices.ContainsFunc(p.fields, func(f field) bool { return f.omitEmpty || f.omitZero || !f.isSimple(levels-1) })
+	case p.kind == reflect.Map:
+		return !hasTextKeys(p.Type) && p.elem().isSimple(levels-1)
+	case p.kind == reflect.Slice, p.kind == reflect.Array:
+		return p.elem().isSimple(levels - 1)
+	default:
+		return p.kind <= reflect.Float64 || p.kind == reflect.String
+	}
 }
 
 // A field is a field of a struct, with what its tag says.

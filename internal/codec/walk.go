@@ -80,7 +80,7 @@ func (w *walk) visitKind(p *plan, v reflect.Value, depth int) *flaw {
 }
 
 func (w *walk) checkText(text string) *flaw {
-	remember := len(text) >= 32 && w.size < largeState // The bound is on the memory that stays in use.
+	remember := len(text) >= 32 && w.copying && w.size < largeState // The bound is on the memory that stays in use.
 	if remember && w.textCount == len(w.texts) {
 		w.texts = append(w.texts, "")
 	}
