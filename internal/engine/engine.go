@@ -93,6 +93,7 @@ func Open(c Config) (*Engine, error) {
 	if c.SecretSince < 0 || c.SecretSince > c.Version {
 		return nil, fmt.Errorf("the secret dates from version %d: that must be from 0 to the game's version, %d", c.SecretSince, c.Version)
 	}
+	rehearse()
 	if c.Storage == nil {
 		c.Storage = storage.New(c.Key)
 	}
