@@ -47,6 +47,7 @@ func (e *Engine) commit(next *snapshot, pause func()) error {
 			e.reporter.Tell(next.slot.Name, report.Failed("keep a copy of", next.slot.Name, history.ErrNoRoom))
 		}
 		e.history.Record(next.slot, next.value, next.header)
+		next.value = nil
 		return nil
 	})
 }
