@@ -27,6 +27,8 @@ function findFlaw(value, key, depth) {
   if (depth === MAX_DEPTH) return { path: '', problem: `… contains itself, or nests deeper than ${MAX_DEPTH} levels` };
 
   if (Array.isArray(value)) {
+    // Once optimised, the loop below would make V8 store the game's numbers in a slower form.
+    if (value.every(Number.isFinite)) return null;
     for (let i = 0; i < value.length; i++) {
       const item = value[i];
       const flaw = isPlain(item) ? null : findFlaw(item, i, depth + 1);

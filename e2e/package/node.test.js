@@ -170,3 +170,14 @@ test("case: strict TypeScript accepts the reference's example, and rejects what 
   });
   node(join(root, 'node_modules/typescript/bin/tsc'), '--strict', '--noEmit', '--module', 'nodenext', '--target', 'es2022', 'example.ts', 'types.ts');
 });
+
+test("checking a state leaves the game's arrays of numbers in V8's quick form", () => {
+  const forms = play(`
+    (await import('node:v8')).setFlagsFromString('--allow-natives-syntax');
+    const numbers = (divisor) => JSON.parse(JSON.stringify(Array.from({ length: 100_000 }, (_, i) => i / divisor)));
+    level = { things: Array.from({ length: 5000 }, () => [{}]), tiles: numbers(1), heights: numbers(8) };
+    const p = game();
+    for (let i = 0; i < 30; i++) assert.ok(kit.writeSaveDeferred(p).ok);
+    console.log(eval('[%HasSmiElements(level.tiles), %HasDoubleElements(level.heights)]').join());`);
+  assert.equal(forms, 'true,true');
+});
