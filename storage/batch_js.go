@@ -39,7 +39,8 @@ func (j *journal) add(r *record) {
 	r.id = r.spell(j.prefix)
 	j.remember(r)
 	b := j.nextBatch()
-	if b.adds = append(b.adds, r); len(b.adds) > maxBatch && b.adds[0].text == nil {
+	b.adds = append(b.adds, r)
+	if len(b.adds) > maxBatch && b.adds[0].text == nil {
 		j.drop(b.adds[0])
 	}
 }

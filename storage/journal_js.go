@@ -164,7 +164,8 @@ func (j *journal) remember(r *record) {
 }
 
 func (j *journal) forget(r *record) {
-	if j.records[r.key] = without(j.records[r.key], r); len(j.records[r.key]) == 0 {
+	j.records[r.key] = without(j.records[r.key], r)
+	if len(j.records[r.key]) == 0 {
 		delete(j.records, r.key)
 	}
 	if r.text != nil {

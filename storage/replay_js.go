@@ -25,7 +25,8 @@ type reader struct {
 
 // refresh reads the store's records, and the texts that are not in memory yet.
 func (j *journal) refresh() {
-	if j.reading = min(j.reading+1, 2); j.reading == 2 {
+	j.reading = min(j.reading+1, 2)
+	if j.reading == 2 {
 		return
 	}
 	j.checkMarker()
@@ -45,7 +46,8 @@ func (j *journal) refresh() {
 		})
 	}, func(err error) {
 		again := j.reading == 2
-		if j.reading, j.unreadable = 0, err; !again {
+		j.reading, j.unreadable = 0, err
+		if !again {
 			clear(j.arriving)
 		}
 		if err == nil {
@@ -65,7 +67,8 @@ func (j *journal) refresh() {
 func (j *journal) unknown(ids []string) (fresh []*record) {
 	known, texts := map[string]bool{}, map[string]*text{}
 	for _, r := range j.all() {
-		if known[r.id] = true; r.text != nil {
+		known[r.id] = true
+		if r.text != nil {
 			texts[r.text.id] = r.text
 		}
 	}
@@ -100,7 +103,8 @@ func (t *text) read(request js.Value) {
 	if value := request.Get("result").Call("join", ""); boxed.Invoke(value).Length() == t.length {
 		t.value = value
 	}
-	if uncollected += t.length; uncollected > 32<<20 {
+	uncollected += t.length
+	if uncollected > 32<<20 {
 		uncollected = 0
 		go runtime.GC()
 	}

@@ -143,7 +143,8 @@ func (p *profile) decode(data []byte, version int) (js.Value, error) {
 	if err != nil || version == p.Version {
 		return state, err
 	}
-	if state, err = p.call(p.migrate, state, version); err == nil && state.IsUndefined() {
+	state, err = p.call(p.migrate, state, version)
+	if err == nil && state.IsUndefined() {
 		err = errors.New("migrate returned nothing")
 	}
 	return state, err

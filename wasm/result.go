@@ -64,7 +64,8 @@ func result(f fields, err error) fields {
 		return answer
 	}
 	reason := reasonFor(err)
-	if answer["reason"] = reason; reason != "throttled" && reason != "not_found" {
+	answer["reason"] = reason
+	if reason != "throttled" && reason != "not_found" {
 		answer["error"] = errorValue(err)
 	}
 	if refusal, ok := errors.AsType[slot.GuardError](err); ok && reason == "guarded" {

@@ -62,7 +62,8 @@ func list(game string, o options) (string, error) {
 		for _, backup := range backups {
 			slot.History = append(slot.History, rowOf(backup.ID, backup))
 		}
-		if slots, err = append(slots, slot), errors.Join(err, backupsErr); info.Err != nil && err == nil {
+		slots, err = append(slots, slot), errors.Join(err, backupsErr)
+		if info.Err != nil && err == nil {
 			err = errors.New("not every slot is sound")
 		}
 	}

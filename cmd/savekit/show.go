@@ -55,7 +55,8 @@ func show(argument string, stdin io.Reader, o options) (string, error) {
 		if problem := r.fill(save, o.secret); problem != nil {
 			r.Problem, err = problem.Error(), cmp.Or(err, problem)
 		}
-		if r.Sound = r.Problem == ""; r.Header != nil && (o.slot == "" || o.slot == r.Header.Slot) {
+		r.Sound = r.Problem == ""
+		if r.Header != nil && (o.slot == "" || o.slot == r.Header.Slot) {
 			picture = r.Header.picture
 		}
 	}
@@ -99,7 +100,8 @@ func (r *report) fill(stored []byte, secret string) error {
 	if r.Data, err = dataOf(save); err != nil {
 		return err
 	}
-	if _, err = save.Open(secret); save.Signed() {
+	_, err = save.Open(secret)
+	if save.Signed() {
 		switch {
 		case secret == "":
 			h.Signature = "not checked"

@@ -66,7 +66,8 @@ func run(command, argument string) error {
 	slot := "auto"
 	switch command {
 	case "dig":
-		if _, err = resume(saves); err == nil || errors.Is(err, profile.ErrNotFound) {
+		_, err = resume(saves)
+		if err == nil || errors.Is(err, profile.ErrNotFound) {
 			state.Gems++
 			err = saves.Write(slot)
 		}

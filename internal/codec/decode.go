@@ -82,7 +82,8 @@ type outline map[string]outline
 
 func (s *search) drop(path string) {
 	const most = 100 // Every key of a large map may be a dropped member.
-	if path = strings.TrimPrefix(path, "."); len(s.dropped) < most && !slices.Contains(s.dropped, path) {
+	path = strings.TrimPrefix(path, ".")
+	if len(s.dropped) < most && !slices.Contains(s.dropped, path) {
 		s.dropped = append(s.dropped, path)
 	}
 }

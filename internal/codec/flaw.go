@@ -41,7 +41,8 @@ func (f *flaw) asError() error {
 	}
 	path, passed := "state", map[reference]bool{}
 	for _, s := range slices.Backward(f.steps) {
-		if path += s.text; s.text == "" && passed[s.to] {
+		path += s.text
+		if s.text == "" && passed[s.to] {
 			return fmt.Errorf("%.200s contains itself: tag the way back `json:\"-\"`", path)
 		}
 		passed[s.to] = true

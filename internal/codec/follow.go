@@ -53,7 +53,8 @@ func (w *walk) follow(p *plan, v reflect.Value, depth int) (f *flaw) {
 	default:
 		f = w.visitMap(p.elem(), v, depth+1)
 	}
-	if w.hops--; f != nil {
+	w.hops--
+	if f != nil {
 		to.depth = 0
 		f.steps = append(f.steps, step{to: to})
 	} else if w.size > largeState && w.size-before > largePart {

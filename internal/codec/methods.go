@@ -123,7 +123,8 @@ func borrowingProblem(t reflect.Type, writes, reads method) string {
 					return fmt.Sprintf("%s.%s would be lost to the %s of the embedded %s: give that a name", path, f.Name, name, from.Type)
 				}
 			}
-			if t, path = from.Type, path+"."+from.Name; finder.reads && (t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface) {
+			t, path = from.Type, path+"."+from.Name
+			if finder.reads && (t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface) {
 				return fmt.Sprintf("%s would be nil when its %s is called: give it a name", path, name)
 			}
 		}

@@ -61,7 +61,8 @@ func hasLongNumber(data []byte) bool {
 	const digitsOf2To53 = 16
 	run := 0
 	for i := 0; i < len(data) && run < digitsOf2To53; i++ {
-		if run++; data[i] == '.' {
+		run++
+		if data[i] == '.' {
 			run = -len(data) // A fraction's digits do not count.
 		} else if data[i] < '0' || data[i] > '9' {
 			run = 0

@@ -150,7 +150,8 @@ func flatten(p *plan, index []int) (members []field) {
 		p = p.elem()
 	}
 	for _, f := range p.fields {
-		if f.declared.Index = slices.Concat(index, f.declared.Index); f.inline {
+		f.declared.Index = slices.Concat(index, f.declared.Index)
+		if f.inline {
 			members = append(members, flatten(f.plan, f.declared.Index)...)
 		} else {
 			members = append(members, f)

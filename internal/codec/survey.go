@@ -32,7 +32,8 @@ const leaveItOut = "tag it `json:\"-\"` if it is not to be saved"
 
 func newSurvey(p *plan) *survey {
 	s := &survey{seen: map[place]bool{}}
-	if s.visit(place{p, false}, ""); s.hidden != "" && (s.untyped || s.numbers) { // exactNumbers would panic on it.
+	s.visit(place{p, false}, "")
+	if s.hidden != "" && (s.untyped || s.numbers) { // exactNumbers would panic on it.
 		s.refuse(s.hidden, " is unexported, so an any or json.Number could not be read back beside it: export it")
 	}
 	return s
@@ -70,7 +71,8 @@ func (s *survey) visit(p place, path string) {
 	case reflect.Pointer:
 		s.visit(place{p.elem(), true}, path)
 	case reflect.Interface:
-		if s.untyped = true; p.Type.NumMethod() > 0 {
+		s.untyped = true
+		if p.Type.NumMethod() > 0 {
 			s.refuse(path, fmt.Sprintf(" is the interface %s, which JSON cannot read back: use a concrete type", p.Type))
 		}
 	case kindNumber:
@@ -98,7 +100,8 @@ func (s *survey) visitFields(p place, path string, taken map[string]string, oute
 		case taken[f.name] != "":
 			s.refuse(taken[f.name], fmt.Sprintf(" and %s are both %q in JSON, so one would be lost: rename one", path, f.name))
 		default:
-			if taken[f.name] = path; !f.declared.IsExported() {
+			taken[f.name] = path
+			if !f.declared.IsExported() {
 				s.hidden = path
 			}
 			s.respells = s.respells || f.omitEmpty || f.omitZero

@@ -67,7 +67,8 @@ func (w *walk) visitKind(p *plan, v reflect.Value, depth int) *flaw {
 	case reflect.Interface:
 		return w.visitInterface(v, depth)
 	case kindNumber:
-		if w.respell = true; v.Len() > 0 && !isNumber(v.String()) {
+		w.respell = true
+		if v.Len() > 0 && !isNumber(v.String()) {
 			return flawed("is %.40q, which is not a number", v.String())
 		}
 	case kindTime:
@@ -103,7 +104,8 @@ func (*walk) checkFloat(f float64) *flaw {
 
 func (w *walk) visitFields(p *plan, v reflect.Value, depth int) *flaw {
 	if !p.inline {
-		if depth++; depth > format.MaxDepth {
+		depth++
+		if depth > format.MaxDepth {
 			return tooDeep()
 		}
 	}
@@ -112,7 +114,8 @@ func (w *walk) visitFields(p *plan, v reflect.Value, depth int) *flaw {
 		if f.omitEmpty || f.omitZero {
 			w.methods = w.methods || f.asksIsZero && pointee(f.Type) != reflect.TypeFor[time.Time]()
 			omitted, missed := f.omits(v.Field(f.declared.Index[0]))
-			if w.respell = w.respell || missed; omitted && !missed {
+			w.respell = w.respell || missed
+			if omitted && !missed {
 				continue
 			}
 		} else if !f.inline {

@@ -22,7 +22,8 @@ func (e *Engine) ExportAll() (code string, err error) {
 	if err == nil {
 		code, err = e.bundle(all)
 	}
-	if e.reporter.Deliver(); err != nil {
+	e.reporter.Deliver()
+	if err != nil {
 		return "", fmt.Errorf("export the slots: %w", err)
 	}
 	return code, nil
@@ -94,7 +95,8 @@ func (e *Engine) vetCode(pasted []byte, check Decoder) (saves []vetted, err erro
 		if err == nil {
 			save.slot, err = e.shelf.Slot(save.header.Slot)
 		}
-		if size += len(save.data); err == nil && size > format.MaxData {
+		size += len(save.data)
+		if err == nil && size > format.MaxData {
 			err = fmt.Errorf("%w: together the saves are over %d MiB", storage.ErrTooLarge, format.MaxData>>20)
 		} else if err == nil && taken[save.slot.Key()] {
 			err = fmt.Errorf("%w: the code holds that slot twice", format.ErrCorrupt)

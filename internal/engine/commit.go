@@ -32,7 +32,8 @@ func (e *Engine) commit(next *snapshot, pause func()) error {
 		}
 		var keepErr error
 		if old.mark != 0 && !continues {
-			if keepErr = e.history.Keep(next.slot, old.value, false); keepErr != nil && !errors.Is(keepErr, storage.ErrQuota) {
+			keepErr = e.history.Keep(next.slot, old.value, false)
+			if keepErr != nil && !errors.Is(keepErr, storage.ErrQuota) {
 				return keepErr
 			}
 		}
@@ -58,7 +59,8 @@ func (e *Engine) predecessor(next *snapshot) (old contents, continues bool, err 
 	if next.Replace && e.NoBackups {
 		return old, false, nil
 	}
-	if old = e.fetch(next.slot); old.unreadable && next.Replace {
+	old = e.fetch(next.slot)
+	if old.unreadable && next.Replace {
 		return old, false, fmt.Errorf("no copy can be kept of what the slot holds; try again, or delete it: %w", old.err)
 	} else if errors.Is(old.err, host.ErrArriving) { // The game cannot have seen that.
 		return old, false, e.obey(next, guard.Verdict{Action: guard.Raise, Reason: guard.Conflict})
@@ -66,7 +68,8 @@ func (e *Engine) predecessor(next *snapshot) (old contents, continues bool, err 
 		return old, false, old.err
 	}
 	// If the game has loaded or saved the value, only its mark needs checking.
-	if continues = !next.Replace && e.lines.Continues(next.slot.Name, next.line); !continues {
+	continues = !next.Replace && e.lines.Continues(next.slot.Name, next.line)
+	if !continues {
 		old = e.parse(next.slot, old)
 	}
 	if next.Replace {

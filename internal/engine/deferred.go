@@ -38,11 +38,13 @@ func (e *Engine) attempts(next *snapshot) func(pause func()) (queue.Outcome, err
 			encodeErr = e.encode(next, pause)
 		}
 		if err == nil {
-			if err = encodeErr; err == nil {
+			err = encodeErr
+			if err == nil {
 				err = e.commitInSlices(next, pause)
 			}
 		}
-		if err = report.Failed("write", next.slot.Name, err); !failed {
+		err = report.Failed("write", next.slot.Name, err)
+		if !failed {
 			e.reporter.Warn(next.slot.Name, err)
 		}
 		failed = true

@@ -31,7 +31,8 @@ func (e *Engine) remove(slot shelf.Slot, renamedTo string) (held bool, err error
 	held = c.mark != 0 || c.unreadable
 	var noteErr error
 	if held {
-		if noteErr = e.shelf.WriteNote(slot, renamedTo); noteErr != nil && !errors.Is(noteErr, storage.ErrQuota) {
+		noteErr = e.shelf.WriteNote(slot, renamedTo)
+		if noteErr != nil && !errors.Is(noteErr, storage.ErrQuota) {
 			return false, noteErr
 		}
 	}

@@ -115,7 +115,8 @@ func Open(c Config) (*Engine, error) {
 // start it also notes what each slot holds, which tells later whether someone
 // else has written it since.
 func (e *Engine) reach(atStart bool) error {
-	if e.history.Expire(); e.reached.Load() {
+	e.history.Expire()
+	if e.reached.Load() {
 		return nil
 	}
 	if err := e.adoptZxKit(); err != nil {
@@ -137,7 +138,8 @@ func (e *Engine) eachSlot(visit func(shelf.Slot, contents)) error {
 	var deleted []shelf.Slot
 	for _, slot := range slots {
 		c := e.recover(slot, e.look(slot))
-		if visit(slot, c); c.mark == 0 && !c.unreadable && !e.OnlyLooks && !e.NoBackups {
+		visit(slot, c)
+		if c.mark == 0 && !c.unreadable && !e.OnlyLooks && !e.NoBackups {
 			deleted = append(deleted, slot)
 		}
 	}

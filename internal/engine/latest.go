@@ -74,7 +74,8 @@ func (e *Engine) ReadLatest(decoder Decoder) (Loaded, error) {
 			e.guards.note(latest.slot, guard.Event{Kind: guard.Outdated})
 		}
 	})
-	if skipped = slices.DeleteFunc(skipped, func(name string) bool { return name == latest.slot.Name }); err == nil && len(skipped) > 0 {
+	skipped = slices.DeleteFunc(skipped, func(name string) bool { return name == latest.slot.Name })
+	if err == nil && len(skipped) > 0 {
 		loaded.Skipped = skipped
 	}
 	return loaded, err

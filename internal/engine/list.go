@@ -58,7 +58,8 @@ func (e *Engine) List() (list []Info, err error) {
 func (e *Engine) Exists(name string) (found bool, err error) {
 	err = e.on("look for", name, func(slot shelf.Slot) error {
 		c := e.fetch(slot)
-		if found = c.mark != 0; c.unreadable {
+		found = c.mark != 0
+		if c.unreadable {
 			return c.err
 		}
 		return nil

@@ -33,7 +33,8 @@ func (e *Engine) move(verb, from, to string, rename bool) error {
 		// The save takes the later of the two slots' places in the order, and a copy
 		// comes just before its source. So the latest slot stays the latest.
 		header := c.save.Header
-		if header.Sequence = header.Order(); !rename {
+		header.Sequence = header.Order()
+		if !rename {
 			header.Sequence--
 		}
 		header.Sequence = max(header.Sequence, e.recover(target, e.look(target)).order(), 0)

@@ -146,7 +146,8 @@ func (e *Engine) mend(r *reading, keep bool) error {
 		}
 	}
 	e.shelf.Revive(r.slot, r.save.Header)
-	if e.history.Follow(r.slot, r.value, true); keep {
+	e.history.Follow(r.slot, r.value, true)
+	if keep {
 		return e.history.Keep(r.slot, r.value, true)
 	}
 	return nil

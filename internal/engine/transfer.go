@@ -91,7 +91,8 @@ func (e *Engine) vet(value []byte, check Decoder) (v vetted, err error) {
 	if err != nil {
 		return v, err
 	}
-	if v = (vetted{header: save.Header, size: len(value)}); save.Bare {
+	v = (vetted{header: save.Header, size: len(value)})
+	if save.Bare {
 		v.header.Line = 1
 	}
 	if v.data, err = e.dataOf(save); err != nil {

@@ -24,11 +24,13 @@ func (g *Gauge) scan(text []byte, maxDepth int) (length int) {
 			g.inString = !g.inString
 		case g.inString:
 		case c == '[' || c == '{':
-			if g.Depth++; g.Depth > maxDepth {
+			g.Depth++
+			if g.Depth > maxDepth {
 				return i + 1
 			}
 		case c == ']' || c == '}':
-			if g.Depth--; g.Depth == 0 {
+			g.Depth--
+			if g.Depth == 0 {
 				return i + 1
 			}
 		}

@@ -84,7 +84,8 @@ func parseMembers(text []byte, isIntact, asTyped bool) (*Save, error) {
 	if !m.hasSequence {
 		m.Sequence = SequenceAt(m.Timestamp)
 	}
-	if m.Edited = m.ours && !isIntact; m.Edited && m.deflated != 0 {
+	m.Edited = m.ours && !isIntact
+	if m.Edited && m.deflated != 0 {
 		// An editor may have escaped the packed text, or put plain data in its place.
 		if packed, err := jsontext.AppendUnquote(nil, m.payload); err == nil {
 			m.payload = packed

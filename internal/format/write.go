@@ -58,7 +58,8 @@ func (w *Writer) whole(data []byte) []byte {
 }
 
 func (w *Writer) Write(data []byte) (int, error) {
-	if w.size += len(data); w.size > MaxData {
+	w.size += len(data)
+	if w.size > MaxData {
 		return 0, tooLarge(w.size)
 	}
 	for rest := data; len(rest) > 0; {
@@ -67,7 +68,8 @@ func (w *Writer) Write(data []byte) (int, error) {
 			w.piece, w.borrowed = spare[:0], append(w.borrowed, spare)
 		}
 		n := min(len(rest), pieceSize-len(w.piece))
-		if w.piece, rest = append(w.piece, rest[:n]...), rest[n:]; len(w.piece) == pieceSize {
+		w.piece, rest = append(w.piece, rest[:n]...), rest[n:]
+		if len(w.piece) == pieceSize {
 			w.pause()
 			w.endPiece()
 		}

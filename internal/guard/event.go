@@ -70,7 +70,8 @@ func (s State) After(e Event) State {
 	case Outdated:
 		s.outdated = true
 	case Raised:
-		if s.raised = e.Reason; e.Reason == Rejected {
+		s.raised = e.Reason
+		if e.Reason == Rejected {
 			s.rejected, s.outdated = true, false
 		}
 	case Allowed:

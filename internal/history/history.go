@@ -113,7 +113,8 @@ func (h *History) Has(slot shelf.Slot) bool { return len(h.copies[slot.ShortStem
 
 func (h *History) set(stem string, copies []record) {
 	h.inStore += sizeInStore(copies) - sizeInStore(h.copies[stem])
-	if h.copies[stem] = copies; len(copies) == 0 {
+	h.copies[stem] = copies
+	if len(copies) == 0 {
 		delete(h.copies, stem)
 	}
 }

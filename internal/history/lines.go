@@ -82,7 +82,8 @@ func (l *Lines) Holds(slot string, line *Line, save format.Header) {
 	if l.slots == nil {
 		l.slots = map[string]position{}
 	}
-	if l.slots[slot] = (position{line, save.From}); line != nil {
+	l.slots[slot] = (position{line, save.From})
+	if line != nil {
 		line.length = max(line.length, save.Line)
 	}
 }
@@ -98,7 +99,8 @@ func (l *Lines) Continues(slot string, line *Line) bool {
 func (l *Lines) Next(slot string, line *Line, save *format.Header) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if save.Line = line.length + 1; l.slots[slot].line == line {
+	save.Line = line.length + 1
+	if l.slots[slot].line == line {
 		save.From = l.slots[slot].from
 	}
 }

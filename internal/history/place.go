@@ -16,7 +16,8 @@ import (
 func (h *History) add(stem string, r record, value []byte, durable bool) error {
 	r.apart = h.addsApart()
 	r.size = h.sizeOf(value, r.apart)
-	if r.key = stem + r.ending(); h.Host.Scarce && !r.apart && r.size > share {
+	r.key = stem + r.ending()
+	if h.Host.Scarce && !r.apart && r.size > share {
 		return storage.ErrQuota
 	}
 	err := h.placeOf(r, durable).SaveBytes(r.key, value)

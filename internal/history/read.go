@@ -65,7 +65,8 @@ func (h *History) Each(slot shelf.Slot, visit func(Copy, error) bool) error {
 // there is none. It fails if a newer one cannot be read: that may be the last save.
 func (h *History) Latest(slot shelf.Slot) (latest Copy, err error) {
 	listErr := h.Each(slot, func(c Copy, readErr error) bool {
-		if err = readErr; c.Save != nil && h.Usable(c.Save) {
+		err = readErr
+		if c.Save != nil && h.Usable(c.Save) {
 			latest = c
 		}
 		return err == nil && latest.Save == nil

@@ -67,11 +67,13 @@ func (h *History) makeRoom(key string, size int, spare iter.Seq[candidate], writ
 	// Stop after freeing four times the value's size: something else fills the store.
 	budget := 4*size + 64<<10
 	for c := range spare {
-		if c.value, _, _ = h.load(c.record); c.value == nil || !h.canRisk(c, removed) || h.remove(c.slot.ShortStem, c.record) != nil {
+		c.value, _, _ = h.load(c.record)
+		if c.value == nil || !h.canRisk(c, removed) || h.remove(c.slot.ShortStem, c.record) != nil {
 			continue
 		}
 		removed, budget = append(removed, c), budget-len(c.value)
-		if err = write(); !errors.Is(err, storage.ErrQuota) || budget < 0 {
+		err = write()
+		if !errors.Is(err, storage.ErrQuota) || budget < 0 {
 			break
 		}
 	}
@@ -80,7 +82,8 @@ func (h *History) makeRoom(key string, size int, spare iter.Seq[candidate], writ
 		if err != nil && h.putBack(c) == nil {
 			continue
 		}
-		if lost++; c.kept() {
+		lost++
+		if c.kept() {
 			h.tellLost(c)
 		}
 	}

@@ -79,7 +79,8 @@ func (q *Queue) Add(w *Write, canWait bool) error {
 		}
 		q.pending = slices.Insert(q.pending, at, w)
 	}
-	if canWait = canWait && !q.closed; canWait && (q.cancel == nil || q.retries) {
+	canWait = canWait && !q.closed
+	if canWait && (q.cancel == nil || q.retries) {
 		q.schedule(q.nextRun-Uptime(), false)
 	}
 	q.mu.Unlock()
@@ -166,7 +167,8 @@ func (q *Queue) storePending(pause func()) error {
 		outcome, err := w.Try(pause)
 		errs, retry = append(errs, err), retry || outcome == Retry
 		q.mu.Lock()
-		if w.err = err; outcome == Done {
+		w.err = err
+		if outcome == Done {
 			q.pending = slices.DeleteFunc(q.pending, func(other *Write) bool { return other == w })
 		}
 		q.mu.Unlock()

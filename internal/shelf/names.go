@@ -44,7 +44,8 @@ func Name(name string) string {
 
 // Slot fails for an invalid name. Like Split, it is safe for concurrent use.
 func (s *Shelf) Slot(name string) (Slot, error) {
-	if name = Name(name); utf8.RuneCountInString(name) > maxSlotName || !utf8.ValidString(name) {
+	name = Name(name)
+	if utf8.RuneCountInString(name) > maxSlotName || !utf8.ValidString(name) {
 		return Slot{}, fmt.Errorf("slot %.40q: %w: use text of at most %d characters", name, storage.ErrInvalidKey, maxSlotName)
 	}
 	return Slot{name, s.prefix + slotPart(name, hashLength), s.prefix + slotPart(name, maxSlotPart)}, nil

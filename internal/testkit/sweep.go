@@ -121,7 +121,8 @@ func trial(t *testing.T, rig Rig, op operation, f fault, failAt int, compress bo
 		if !armed {
 			return nil
 		}
-		if steps++; steps == failAt || f.lasting && steps > failAt {
+		steps++
+		if steps == failAt || f.lasting && steps > failAt {
 			return f.err
 		}
 		return nil
@@ -161,7 +162,8 @@ func trial(t *testing.T, rig Rig, op operation, f fault, failAt int, compress bo
 	arm(true)
 	err := op.run(g, given)
 	arm(false)
-	if capacity = 1 << 30; steps < failAt {
+	capacity = 1 << 30
+	if steps < failAt {
 		is.NoErr(err) // With no fault it succeeds, on a full store too.
 	}
 
