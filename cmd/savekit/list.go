@@ -42,12 +42,17 @@ func (r row) line(label string) string {
 	return fmt.Sprintf("%s\t%s\tversion %d\t%d bytes\t%s\n", label, when(r.Timestamp), r.Version, r.SizeBytes, summaryText(r.Summary))
 }
 
+// readOnly keeps a listing from tidying the folder, as a game's start would.
+type readOnly struct{ storage.Backend }
+
+func (readOnly) Lock() (func(), error) { return nil, errors.ErrUnsupported }
+
 func list(game string, o options) (string, error) {
 	store := storage.New(game, storage.WithNamespace(o.namespace))
 	if o.dir != "" {
 		store = storage.InDirectory(o.dir)
 	}
-	saves, err := engine.Open(engine.Config{Key: game, Version: math.MaxInt32, Storage: store, OnlyLooks: true, Log: func(error) {}})
+	saves, err := engine.Open(engine.Config{Key: game, Version: math.MaxInt32, Storage: storage.On(readOnly{store.Backend()}), Log: func(error) {}})
 	if err != nil {
 		return "", err
 	}
@@ -64,7 +69,7 @@ func list(game string, o options) (string, error) {
 		}
 		slots, err = append(slots, slot), errors.Join(err, backupsErr)
 		if info.Err != nil && err == nil {
-			err = errors.New("not every slot is sound")
+			err = errors.New("not every slot can be read")
 		}
 	}
 	folder, _ := store.Directory()

@@ -19,7 +19,7 @@ const usage = `Usage:
   savekit list [--json] [--dir FOLDER] [--namespace NAME] GAME
   savekit export [--secret TEXT] FILE|-
 
-show    prints a save's header, whether it is sound, and its data. It takes a save
+show    prints a save's header, whether it is intact, and its data. It takes a save
         file, a browser's stored value, or a code of one slot or of all; - reads
         standard input.
 list    prints a game's folder, its slots with their backups, and any saves that
@@ -34,7 +34,7 @@ export  prints the code for a save file, which you may have edited.
   --dir FOLDER      look in FOLDER, not in the data folder
   --namespace NAME  the game's namespace (default savekit)
 
-The exit code is 0 if all is sound, 1 if not, and 2 for a mistake in the command.
+The exit code is 0 if all is well, 1 if not, and 2 for a mistake in the command.
 `
 
 type options struct {

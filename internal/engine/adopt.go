@@ -13,7 +13,7 @@ import (
 // Adopt fills an empty slot with a save from before savekit, once. savedAt is
 // in Unix milliseconds.
 func (e *Engine) Adopt(name string, data []byte, version int, savedAt int64) (adopted bool, err error) {
-	err = e.on("adopt into", name, func(slot shelf.Slot) error {
+	err = e.withSlot("adopt into", name, func(slot shelf.Slot) error {
 		adopted, err = e.adopt(slot, func() (h format.Header, tidy []byte, err error) {
 			switch {
 			case version < 0:
@@ -62,20 +62,22 @@ func (e *Engine) adopt(slot shelf.Slot, old func() (format.Header, []byte, error
 	var value []byte
 	header, data, oldErr := old()
 	if oldErr == nil {
-		value = format.Encode(e.labelled(slot, header), data, e.Secret, e.host.Scarce)
+		value = format.Encode(e.withNames(slot, header), data, e.Secret, e.host.Scarce)
 		e.shelf.Offer(slot, value)
 		e.shelf.Saw(slot, header) // Its time may be ahead of the clock, and the next save must be later.
 	}
 	if markerErr != nil {
 		return false, markerErr
 	}
-	err = e.locked(func() error {
+	err = e.underLock(func() error {
 		if _, err := e.history.Keys(); err != nil {
 			return err
 		}
-		if c := e.fetch(slot); c.unreadable {
+		c := e.loadValue(slot)
+		if c.unreadable {
 			return c.err
-		} else if c.mark == 0 || c.source == fromOldSave {
+		}
+		if c.empty() || c.source == fromOldSave {
 			if oldErr != nil {
 				return oldErr
 			}

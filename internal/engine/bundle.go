@@ -9,18 +9,17 @@ import (
 
 	"github.com/savekit/savekit/internal/format"
 	"github.com/savekit/savekit/internal/report"
-	"github.com/savekit/savekit/internal/shelf"
 	"github.com/savekit/savekit/storage"
 )
 
 // ExportAll returns one code for every slot, the latest last.
 func (e *Engine) ExportAll() (code string, err error) {
-	var all []reading
-	err = e.do(func() error {
-		return e.eachSlot(func(slot shelf.Slot, c contents) { all = append(all, reading{contents: c, slot: slot}) })
+	var all []contents
+	err = e.withStore(func() error {
+		return e.eachSlot(func(c contents) { all = append(all, c) })
 	})
 	if err == nil {
-		code, err = e.bundle(all)
+		code, err = e.bundleSlots(all)
 	}
 	e.reporter.Deliver()
 	if err != nil {
@@ -29,22 +28,22 @@ func (e *Engine) ExportAll() (code string, err error) {
 	return code, nil
 }
 
-func (e *Engine) bundle(all []reading) (string, error) {
+func (e *Engine) bundleSlots(all []contents) (string, error) {
 	// Sorted as List does, so that slots of equal rank keep their order too.
-	sort.SliceStable(all, func(i, j int) bool { return all[i].outranks(all[j].contents) })
+	sort.SliceStable(all, func(i, j int) bool { return all[i].outranks(all[j]) })
 	var saves [][]byte
-	for _, r := range slices.Backward(all) {
+	for _, c := range slices.Backward(all) {
 		var data []byte
-		if r.err == nil {
-			data, r.err = e.dataOf(r.save)
+		if c.err == nil {
+			data, c.err = e.dataOf(c.save)
 		}
 		switch {
-		case r.err == nil:
-			saves = append(saves, format.Encode(e.labelled(r.slot, r.save.Header), data, e.Secret, false))
-		case r.unreadable || errors.Is(r.err, format.ErrVersionUnsupported):
-			return "", report.Failed("read", r.slot.Name, r.err)
-		case r.mark != 0: // No game could load it, and it would spoil the code for the rest.
-			e.reporter.Tell(r.slot.Name, report.Failed("export", r.slot.Name, r.err))
+		case c.err == nil:
+			saves = append(saves, format.Encode(e.withNames(c.slot, c.save.Header), data, e.Secret, false))
+		case c.unreadable || errors.Is(c.err, format.ErrVersionUnsupported):
+			return "", report.Failed("read", c.slot.Name, c.err)
+		case c.mark != 0: // No game could load it, and it would spoil the code for the rest.
+			e.reporter.Tell(c.slot.Name, report.Failed("export", c.slot.Name, c.err))
 		}
 	}
 	if len(saves) == 0 {
@@ -60,9 +59,9 @@ func (e *Engine) bundle(all []reading) (string, error) {
 // ImportAll stores each save in a code under its own name, if check accepts
 // them all.
 func (e *Engine) ImportAll(pasted []byte, check Decoder) error {
-	saves, err := e.vetCode(pasted, check)
+	saves, err := e.checkCode(pasted, check)
 	if err == nil {
-		err = e.importAll(saves)
+		err = e.storeImports(saves)
 	}
 	if err != nil {
 		return fmt.Errorf("import the slots: %w", err)
@@ -72,7 +71,7 @@ func (e *Engine) ImportAll(pasted []byte, check Decoder) error {
 
 // PeekCode decodes and describes the saves in a code, the latest last.
 func (e *Engine) PeekCode(pasted []byte, decoder Decoder) (infos []Info, err error) {
-	saves, err := e.vetCode(pasted, decoder)
+	saves, err := e.checkCode(pasted, decoder)
 	if err != nil {
 		return nil, fmt.Errorf("peek at the code: %w", err)
 	}
@@ -82,8 +81,8 @@ func (e *Engine) PeekCode(pasted []byte, decoder Decoder) (infos []Info, err err
 	return infos, nil
 }
 
-// vetCode returns the saves in a code, if the game could load each one.
-func (e *Engine) vetCode(pasted []byte, check Decoder) (saves []vetted, err error) {
+// checkCode returns the saves in a code, if the game could load each one.
+func (e *Engine) checkCode(pasted []byte, check Decoder) (saves []checkedSave, err error) {
 	stored, err := format.Import(pasted)
 	if err != nil {
 		return nil, err
@@ -91,7 +90,7 @@ func (e *Engine) vetCode(pasted []byte, check Decoder) (saves []vetted, err erro
 	values, err := format.Unbundle(stored)
 	taken, size := map[string]bool{}, 0
 	for i, value := range values {
-		save, err := e.vet(value, check)
+		save, err := e.checkSave(value, check)
 		if err == nil {
 			save.slot, err = e.shelf.Slot(save.header.Slot)
 		}

@@ -11,6 +11,7 @@ import (
 
 // contents is what a slot holds.
 type contents struct {
+	slot       shelf.Slot
 	mark       guard.Mark // Zero if the slot is empty, or cannot be read.
 	unreadable bool
 	source     source
@@ -19,6 +20,8 @@ type contents struct {
 	err        error
 	damage     error // What is wrong with the slot's own value.
 }
+
+func (c contents) empty() bool { return c.mark == 0 && !c.unreadable }
 
 // A source says where a slot's contents came from.
 type source int
@@ -29,10 +32,10 @@ const (
 	fromOldSave        // The slot is empty, and an old save waits to be adopted.
 )
 
-// fetch returns a slot's value, or what stands in for a missing one. It does
+// loadValue returns a slot's value, or what stands in for a missing one. It does
 // not parse it.
-func (e *Engine) fetch(slot shelf.Slot) contents {
-	var c contents
+func (e *Engine) loadValue(slot shelf.Slot) contents {
+	c := contents{slot: slot}
 	value, found, err := e.shelf.Load(slot)
 	if err == nil && !found && e.history.Has(slot) {
 		latest, latestErr := e.history.Latest(slot)
@@ -44,32 +47,33 @@ func (e *Engine) fetch(slot shelf.Slot) contents {
 	}
 	switch {
 	case err != nil:
-		return contents{unreadable: true, err: err}
+		return contents{slot: slot, unreadable: true, err: err}
 	case !found:
-		return contents{err: ErrNotFound}
+		return contents{slot: slot, err: ErrNotFound}
 	}
 	c.value, c.mark = value, guard.MarkOf(value, true)
 	return c
 }
 
-// look is fetch, and then reads the header.
-func (e *Engine) look(slot shelf.Slot) contents { return e.parse(slot, e.fetch(slot)) }
+// loadSave is loadValue, and then checks the value and reads its header.
+func (e *Engine) loadSave(slot shelf.Slot) contents { return e.parseSave(e.loadValue(slot)) }
 
-func (e *Engine) parse(slot shelf.Slot, c contents) contents {
+func (e *Engine) parseSave(c contents) contents {
 	if c.err != nil {
 		return c
 	}
 	if c.save, c.err = format.Parse(c.value); c.err == nil {
-		e.shelf.Saw(slot, c.save.Header)
+		e.shelf.Saw(c.slot, c.save.Header)
 	} else if format.Damaged(c.err) {
 		c.damage = c.err
 	}
 	return c
 }
 
-// recover puts the newest good copy in the place of a damaged value. The mark
-// stays that of the damage.
-func (e *Engine) recover(slot shelf.Slot, c contents) contents {
+// loadOrRecover is loadSave, but gives the newest good copy in the place of a
+// damaged value. The mark stays that of the damage.
+func (e *Engine) loadOrRecover(slot shelf.Slot) contents {
+	c := e.loadSave(slot)
 	if c.damage == nil {
 		return c
 	}

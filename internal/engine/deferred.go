@@ -15,7 +15,7 @@ func (e *Engine) WriteDeferred(name string) error {
 	var next *snapshot
 	s, err := e.shelf.Slot(name)
 	if err == nil {
-		next, err = e.capture(s, false, true)
+		next, err = e.takeSnapshot(s, false, true)
 		err = report.Failed("write", s.Name, err)
 	}
 	if err != nil {
@@ -24,32 +24,34 @@ func (e *Engine) WriteDeferred(name string) error {
 		return err
 	}
 	// If the store has never worked, the caller should hear so now.
-	return e.queue.Add(&queue.Write{Slot: s.Name, Taken: next.Taken, Try: e.attempts(next)}, e.reached.Load())
+	return e.queue.Add(&queue.Write{Slot: s.Name, Taken: next.Taken, Try: e.storeAttempt(next)}, e.scanned.Load())
 }
 
-// attempts returns the function that tries to store a pending snapshot. OnError
+// storeAttempt returns the function that tries to store a pending snapshot. OnError
 // hears of its first failure.
-func (e *Engine) attempts(next *snapshot) func(pause func()) (queue.Outcome, error) {
+func (e *Engine) storeAttempt(next *snapshot) func(pause func()) (queue.Outcome, error) {
 	var encodeErr error
+	store := func(pause func()) error {
+		if err := e.scanOnce(false); err != nil {
+			return err
+		}
+		if next.encoder != nil {
+			encodeErr = e.encodeSnapshot(next, e.host.Scarce, pause)
+		}
+		if encodeErr != nil {
+			return encodeErr
+		}
+		return e.storeInSlices(next, pause)
+	}
 	failed := false
 	return func(pause func()) (queue.Outcome, error) {
-		err := e.reach(false)
-		if err == nil && next.encoder != nil {
-			encodeErr = e.encode(next, pause)
-		}
-		if err == nil {
-			err = encodeErr
-			if err == nil {
-				err = e.commitInSlices(next, pause)
-			}
-		}
-		err = report.Failed("write", next.slot.Name, err)
+		err := report.Failed("write", next.slot.Name, store(pause))
 		if !failed {
 			e.reporter.Warn(next.slot.Name, err)
 		}
 		failed = true
 
-		switch action := e.foresee(next).Action; {
+		switch action := e.expectedVerdict(next).Action; {
 		case err == nil, action == guard.Discard, action == guard.Skip:
 			return queue.Done, err
 		case encodeErr != nil, errors.Is(err, slot.ErrGuarded):
@@ -60,15 +62,22 @@ func (e *Engine) attempts(next *snapshot) func(pause func()) (queue.Outcome, err
 	}
 }
 
-// commitInSlices leaves the store's background work for a slice of its own.
-func (e *Engine) commitInSlices(next *snapshot, pause func()) error {
+// storeInSlices leaves the store's background work for a slice of its own.
+func (e *Engine) storeInSlices(next *snapshot, pause func()) error {
 	start := func() {}
 	defer func() { pause(); start() }()
-	return e.commit(next, func() { pause(); start = e.watch.Postpone() })
+	return e.storeSnapshot(next, func() { pause(); start = e.watch.Postpone() })
 }
 
 // Flush stores what is pending.
 func (e *Engine) Flush() error { return errors.Join(e.queue.Flush(), e.watch.Wait("")) }
+
+// Stored is Flush, and then waits until every save would outlast a crash.
+func (e *Engine) Stored() error {
+	err := e.queue.Flush()
+	e.watch.Drain()
+	return errors.Join(err, e.watch.Wait(""))
+}
 
 // Close is Flush, after which deferred writes are stored at once, and OnChange
 // hears nothing.

@@ -11,9 +11,9 @@ import (
 
 // Delete removes a slot and its copies, and reports whether it held anything.
 func (e *Engine) Delete(name string) (held bool, err error) {
-	err = e.on("delete", name, func(slot shelf.Slot) error {
-		return e.locked(func() (err error) {
-			if held, err = e.remove(slot, ""); err == nil {
+	err = e.withSlot("delete", name, func(slot shelf.Slot) error {
+		return e.underLock(func() (err error) {
+			if held, err = e.removeSlot(slot, ""); err == nil {
 				e.guards.noteAll(guard.LatestSettled)
 			}
 			return err
@@ -22,13 +22,13 @@ func (e *Engine) Delete(name string) (held bool, err error) {
 	return held && err == nil, err
 }
 
-// remove takes the save last, so that a failure leaves it whole.
-func (e *Engine) remove(slot shelf.Slot, renamedTo string) (held bool, err error) {
+// removeSlot takes the save last, so that a failure leaves it whole.
+func (e *Engine) removeSlot(slot shelf.Slot, renamedTo string) (held bool, err error) {
 	if _, err := e.history.Keys(); err != nil {
 		return false, err
 	}
-	c := e.recover(slot, e.look(slot)) // So that the note comes after it.
-	held = c.mark != 0 || c.unreadable
+	c := e.loadOrRecover(slot) // So that the note comes after it.
+	held = !c.empty()
 	var noteErr error
 	if held {
 		noteErr = e.shelf.WriteNote(slot, renamedTo)
@@ -60,9 +60,9 @@ func (e *Engine) remove(slot shelf.Slot, renamedTo string) (held bool, err error
 // followDeletion removes the copies of a slot that another device has deleted.
 // Its note will not last, and they would then bring the slot back.
 func (e *Engine) followDeletion(slot shelf.Slot) {
-	_ = e.locked(func() error { // If this fails, the next start does it.
-		if now := e.fetch(slot); now.mark == 0 && !now.unreadable {
-			e.history.Follow(slot, nil, false)
+	_ = e.underLock(func() error { // If this fails, the next start does it.
+		if e.loadValue(slot).empty() {
+			e.history.CatchUp(slot, nil, false)
 		}
 		return nil
 	})

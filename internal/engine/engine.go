@@ -14,7 +14,6 @@ import (
 	"sync/atomic"
 
 	"github.com/savekit/savekit/internal/format"
-	"github.com/savekit/savekit/internal/guard"
 	"github.com/savekit/savekit/internal/history"
 	"github.com/savekit/savekit/internal/host"
 	"github.com/savekit/savekit/internal/queue"
@@ -25,6 +24,7 @@ import (
 
 // Package profile documents these.
 var (
+	ErrTemporary  = errors.New("the browser will forget this frame's saves when it closes; open the game in a tab of its own, or export")
 	ErrNotFound   = errors.New("nothing is saved there")
 	ErrSerialize  = errors.New("cannot serialize the state")
 	ErrRolledBack = errors.New("something outside the game has put an older save there")
@@ -44,7 +44,6 @@ type Config struct {
 	OnError     func(slot string, err error) error
 	OnChange    func(slot string) error
 	Log         func(error) // Hears what OnError did not.
-	OnlyLooks   bool        // The caller only lists, so Open must change nothing.
 	NoBackups   bool
 	Secret      string
 	SecretSince int
@@ -65,10 +64,10 @@ type Engine struct {
 	Config
 	host    host.Features
 	watch   host.Watch
-	reached atomic.Bool // The store has been listed once.
+	scanned atomic.Bool // The store has been listed once.
 
 	// These are used only inside queue.Do, except as their methods say.
-	store   *storage.Storage // Takes no lock: change it only inside locked.
+	store   *storage.Storage // Takes no lock: change it only inside underLock.
 	shelf   *shelf.Shelf
 	history *history.History
 	late    late
@@ -106,86 +105,15 @@ func Open(c Config) (*Engine, error) {
 		Store: e.store, Host: e.host, Shelf: e.shelf, Reporter: e.reporter, Off: c.NoBackups,
 		Usable: func(save *format.Save) bool { _, err := e.dataOf(save); return err == nil },
 	})
-	e.watch = e.host.StartWatch(e.watches, e.hear)
-	_ = e.queue.Hold(func() error { return e.reach(true) }) // Each operation tries again, and returns the error.
+	e.watch = e.host.StartWatch(e.ownsKey, e.onStoreEvent)
+	_ = e.queue.Hold(func() error { return e.scanOnce(true) }) // Each operation tries again, and returns the error.
 	return e, nil
 }
 
-// reach makes the first use of the store, unless that has been done. At the
-// start it also notes what each slot holds, which tells later whether someone
-// else has written it since.
-func (e *Engine) reach(atStart bool) error {
-	e.history.Expire()
-	if e.reached.Load() {
-		return nil
+// Status says how long the store keeps its saves.
+func (e *Engine) Status() host.Status {
+	if _, _, err := e.store.LoadBytes(e.Key); errors.Is(err, storage.ErrUnavailable) {
+		return host.Blocked
 	}
-	if err := e.adoptZxKit(); err != nil {
-		return err
-	}
-	err := e.eachSlot(func(slot shelf.Slot, c contents) {
-		// A slot that cannot be read stays unseen, and so cannot be overwritten.
-		if atStart && c.mark != 0 {
-			e.guards.note(slot, guard.Event{Kind: guard.Found, Value: c.mark})
-		}
-	})
-	e.reached.Store(err == nil)
-	return err
-}
-
-// eachSlot looks into every slot. After that, the next save will be the latest.
-func (e *Engine) eachSlot(visit func(shelf.Slot, contents)) error {
-	slots, err := e.history.Slots()
-	var deleted []shelf.Slot
-	for _, slot := range slots {
-		c := e.recover(slot, e.look(slot))
-		visit(slot, c)
-		if c.mark == 0 && !c.unreadable && !e.OnlyLooks && !e.NoBackups {
-			deleted = append(deleted, slot)
-		}
-	}
-	if keys, _ := e.history.Keys(); err == nil && !e.reached.Load() {
-		e.shelf.FollowNotes(keys)
-	}
-	for _, slot := range deleted {
-		e.followDeletion(slot)
-	}
-	return err
-}
-
-// do runs an operation on the store, after whatever is pending. It then waits for
-// any save of that operation which the store has yet to finish.
-func (e *Engine) do(operation func() error) error {
-	var written []string
-	err := e.queue.Do(func() error {
-		if err := e.reach(false); err != nil {
-			return err
-		}
-		e.late.written = nil
-		defer func() { written = e.late.written }()
-		return operation()
-	})
-	for _, key := range written {
-		if err == nil {
-			err = e.watch.Wait(key)
-		}
-	}
-	return err
-}
-
-// on is do for an operation on one slot. It names both in the error.
-func (e *Engine) on(verb, name string, operation func(shelf.Slot) error) error {
-	slot, err := e.shelf.Slot(name)
-	if err != nil {
-		return err
-	}
-	return report.Failed(verb, slot.Name, e.do(func() error { return operation(slot) }))
-}
-
-// locked runs change while other processes are kept out of the store.
-func (e *Engine) locked(change func() error) error {
-	return e.Storage.Transact(func(*storage.Storage) error {
-		e.history.Expire()
-		e.history.FollowPlace()
-		return change()
-	})
+	return e.watch.Status()
 }

@@ -14,7 +14,7 @@ import (
 // fails never costs the save: it is left out, and OnError hears.
 func (e *Engine) addExtras(next *snapshot) {
 	add := func(what string, get func() error) {
-		if err := inGame(get); err != nil {
+		if err := serializing(get); err != nil {
 			e.reporter.OnceOf(what, next.slot.Name, report.Failed("add the "+what+" to", next.slot.Name, err))
 		}
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/savekit/savekit/internal/guard"
 	"github.com/savekit/savekit/internal/shelf"
-	"github.com/savekit/savekit/slot"
 )
 
 // guards holds each slot's guard under a lock, and counts the ticks. It never
@@ -72,13 +71,4 @@ func (g *guards) known() (slots []shelf.Slot) {
 		slots = append(slots, s)
 	}
 	return slots
-}
-
-func raised(reason guard.Reason) guard.Event { return guard.Event{Kind: guard.Raised, Reason: reason} }
-
-func refusal(v guard.Verdict) error {
-	if v.Reason == guard.None {
-		return nil
-	}
-	return slot.GuardError{Guard: slot.Guard(v.Reason)}
 }

@@ -11,74 +11,92 @@ import (
 
 // ReadLatest loads the slot that was saved last.
 func (e *Engine) ReadLatest(decoder Decoder) (Loaded, error) {
-	var latest reading
-	var skipped []string
-	others := map[shelf.Slot]guard.Event{} // What each slot's guard hears if this succeeds.
-	ahead := map[shelf.Slot]string{}
-	countAsRead := func() {
-		for slot, event := range others {
-			event.At = latest.began
-			e.startAfresh(slot, event)
-		}
-	}
-	err := e.do(func() error {
-		for _, slot := range e.guards.known() {
-			if state := e.guards.of(slot); state.Seen() != 0 || state.Reason() != guard.None {
-				others[slot] = guard.Event{Kind: guard.Saw} // It is empty, unless it is listed below.
-			}
-		}
-		if err := e.eachSlot(func(slot shelf.Slot, c contents) {
-			if c.outranks(latest.contents) {
-				latest = reading{contents: c, slot: slot}
-			}
-			if c.save != nil {
-				ahead[slot] = e.history.Ahead(slot, c.save, c.value)
-			}
-			if c.damage != nil {
-				skipped = append(skipped, slot.Name)
-			}
-			if c.damage != nil && !e.NoBackups { // The next write there keeps the damage.
-				others[slot] = guard.Event{Kind: guard.Loaded, Value: c.mark}
-			} else if c.mark != 0 {
-				others[slot] = guard.Event{Kind: guard.Saw, Value: c.mark}
-			}
-		}); err != nil {
+	var found search
+	var r reading
+	err := e.withStore(func() (err error) {
+		if found, err = e.searchLatest(); err != nil {
 			return err
 		}
-		if latest.rank() == empty {
-			latest.began = e.guards.tick()
+		if found.latest.rank() == empty {
+			now := e.guards.tick()
 			e.guards.noteAll(guard.LatestSettled)
-			countAsRead()
+			e.countAsRead(found.others, now)
 			return nil
 		}
 		e.ReadLatestFailed() // Until it has succeeded.
-		latest = e.beginRead(latest.slot, latest.contents)
-		delete(others, latest.slot)
-		for slot, id := range ahead {
-			if id != "" && slot != latest.slot { // That may be why it is not the latest, and Loaded cannot say so.
-				e.reporter.Once(slot.Name, fmt.Errorf("slot %q: %w; restore its backup %s to go back", slot.Name, ErrRolledBack, id))
-			}
-		}
+		r = e.beginRead(found.latest)
 		return nil
 	})
 	if err != nil {
 		e.ReadLatestFailed()
 	}
-	if err != nil || latest.rank() == empty {
+	if err != nil || found.latest.rank() == empty {
 		return Loaded{}, fmt.Errorf("read the latest slot: %w", cmp.Or(err, ErrNotFound))
 	}
-	loaded, err := e.finishRead(latest, decoder, func(err error) {
+	loaded, err := e.finishRead(r, decoder, func(err error) {
 		if err == nil {
-			countAsRead()
+			e.countAsRead(found.others, r.began)
 		} else {
-			e.guards.note(latest.slot, guard.Event{Kind: guard.Outdated})
+			e.guards.note(r.slot, guard.Event{Kind: guard.Outdated})
 		}
 	})
-	skipped = slices.DeleteFunc(skipped, func(name string) bool { return name == latest.slot.Name })
-	if err == nil && len(skipped) > 0 {
-		loaded.Skipped = skipped
+	if err == nil {
+		loaded.Skipped = found.damaged
 	}
 	return loaded, err
+}
+
+// A search is what ReadLatest has found in all the slots.
+type search struct {
+	latest  contents
+	others  map[shelf.Slot]guard.Event // What each other slot's guard hears if the read succeeds.
+	damaged []string                   // Those of the others that are.
+}
+
+func (e *Engine) searchLatest() (search, error) {
+	s := search{others: map[shelf.Slot]guard.Event{}}
+	for _, slot := range e.guards.known() {
+		if state := e.guards.of(slot); state.Seen() != 0 || state.Reason() != guard.None {
+			s.others[slot] = guard.Event{Kind: guard.Saw} // It is empty, unless it is listed below.
+		}
+	}
+	err := e.eachSlot(func(c contents) {
+		if c.outranks(s.latest) {
+			c, s.latest = s.latest, c
+		}
+		e.passOver(&s, c)
+	})
+	delete(s.others, s.latest.slot)
+	slices.Sort(s.damaged)
+	return s, err
+}
+
+// passOver notes a slot that is not the latest.
+func (e *Engine) passOver(s *search, c contents) {
+	if c.mark == 0 {
+		return
+	}
+	s.others[c.slot] = guard.Event{Kind: guard.Saw, Value: c.mark}
+	if c.damage != nil {
+		s.damaged = append(s.damaged, c.slot.Name)
+		if !e.NoBackups { // The next write there keeps the damage.
+			s.others[c.slot] = guard.Event{Kind: guard.Loaded, Value: c.mark}
+		}
+	}
+	if c.save == nil {
+		return
+	}
+	// A rollback may be why it is not the latest, and Loaded cannot say so.
+	if id := e.history.Ahead(c.slot, c.save, c.value); id != "" {
+		e.reporter.Once(c.slot.Name, fmt.Errorf("slot %q: %w; restore its backup %s to go back", c.slot.Name, ErrRolledBack, id))
+	}
+}
+
+func (e *Engine) countAsRead(slots map[shelf.Slot]guard.Event, at guard.Tick) {
+	for slot, event := range slots {
+		event.At = at
+		e.startAfresh(slot, event)
+	}
 }
 
 // ReadLatestFailed guards every save, as a failed ReadLatest does.

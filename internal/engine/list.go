@@ -32,14 +32,14 @@ func describe(name string, value []byte, save *format.Save, err error) Info {
 
 // List describes every slot, newest first.
 func (e *Engine) List() (list []Info, err error) {
-	err = e.do(func() error {
+	err = e.withStore(func() error {
 		slots, errs := e.history.Slots()
 		for _, slot := range slots {
-			c := e.look(slot)
+			c := e.loadSave(slot)
 			if c.unreadable {
 				errs = errors.Join(errs, c.err)
 			}
-			if c.unreadable || c.mark != 0 {
+			if !c.empty() {
 				list = append(list, describe(slot.Name, c.value, c.save, c.err))
 			}
 		}
@@ -56,8 +56,8 @@ func (e *Engine) List() (list []Info, err error) {
 
 // Exists reports whether a slot holds anything, damaged or not.
 func (e *Engine) Exists(name string) (found bool, err error) {
-	err = e.on("look for", name, func(slot shelf.Slot) error {
-		c := e.fetch(slot)
+	err = e.withSlot("look for", name, func(slot shelf.Slot) error {
+		c := e.loadValue(slot)
 		found = c.mark != 0
 		if c.unreadable {
 			return c.err
@@ -70,8 +70,8 @@ func (e *Engine) Exists(name string) (found bool, err error) {
 // Backups lists a slot's earlier values, each once: newest first, and damaged
 // ones last. With an error, it lists those that it could read.
 func (e *Engine) Backups(name string) (list []Info, err error) {
-	err = e.on("list the backups of", name, func(slot shelf.Slot) (errs error) {
-		current := history.ID(slot, e.fetch(slot).value)
+	err = e.withSlot("list the backups of", name, func(slot shelf.Slot) (errs error) {
+		current := history.ID(slot, e.loadValue(slot).value)
 		err := e.history.Each(slot, func(c history.Copy, err error) bool {
 			errs = errors.Join(errs, err)
 			if listed := slices.IndexFunc(list, func(b Info) bool { return b.ID == c.ID }); listed >= 0 {

@@ -18,11 +18,11 @@ func (e *Engine) move(verb, from, to string, rename bool) error {
 	if err != nil {
 		return err
 	}
-	return e.on(verb, from, func(source shelf.Slot) error {
+	return e.withSlot(verb, from, func(source shelf.Slot) error {
 		if err := e.queue.Failed(source.Name); rename && err != nil {
 			return err // The slot's newest state is not in it yet.
 		}
-		c := e.recover(source, e.look(source))
+		c := e.loadOrRecover(source)
 		if c.err != nil || source.Key() == target.Key() {
 			return c.err
 		}
@@ -37,8 +37,8 @@ func (e *Engine) move(verb, from, to string, rename bool) error {
 		if !rename {
 			header.Sequence--
 		}
-		header.Sequence = max(header.Sequence, e.recover(target, e.look(target)).order(), 0)
-		mark, err := e.commitCopy(target, header, data)
+		header.Sequence = max(header.Sequence, e.loadOrRecover(target).order(), 0)
+		mark, err := e.storeCopy(target, header, data)
 		if err != nil {
 			return report.Failed("write", target.Name, err)
 		}
@@ -52,7 +52,7 @@ func (e *Engine) move(verb, from, to string, rename bool) error {
 		if !rename {
 			return nil
 		}
-		finish := func() error { return e.locked(func() error { return e.vacate(source, target, c) }) }
+		finish := func() error { return e.underLock(func() error { return e.removeRenamed(source, target, c) }) }
 		if e.watch.Pending(target.Key()) { // The source must stay until the target is safe.
 			e.late.renames[target.Key()] = func() { e.reporter.Warn(source.Name, report.Failed(verb, source.Name, finish())) }
 			return nil
@@ -61,18 +61,19 @@ func (e *Engine) move(verb, from, to string, rename bool) error {
 	})
 }
 
-// vacate ends a Rename, unless someone has written the source meanwhile.
-func (e *Engine) vacate(source, target shelf.Slot, was contents) error {
-	now := e.fetch(source)
+// removeRenamed ends a Rename, unless someone has written the source meanwhile.
+func (e *Engine) removeRenamed(source, target shelf.Slot, was contents) error {
+	now := e.loadValue(source)
 	if now.unreadable {
 		return now.err
-	} else if now.mark != was.mark {
+	}
+	if now.mark != was.mark {
 		return refusal(guard.Verdict{Reason: guard.Conflict})
 	}
-	e.history.Follow(source, was.value, true)
-	if err := e.history.Hand(source, target, was.value); err != nil {
+	e.history.CatchUp(source, was.value, true)
+	if err := e.history.MoveCopies(source, target, was.value); err != nil {
 		return err
 	}
-	_, err := e.remove(source, target.Name)
+	_, err := e.removeSlot(source, target.Name)
 	return err
 }

@@ -26,28 +26,27 @@ type Loaded struct {
 // save to the game.
 type reading struct {
 	contents
-	slot  shelf.Slot
 	began guard.Tick
 	line  *history.Line // That the save starts.
 }
 
-func (e *Engine) beginRead(slot shelf.Slot, c contents) reading {
-	e.guards.note(slot, guard.Event{Kind: guard.ReadBegan})
-	return reading{contents: c, slot: slot, began: e.guards.tick()}
+func (e *Engine) beginRead(c contents) reading {
+	e.guards.note(c.slot, guard.Event{Kind: guard.ReadBegan})
+	return reading{contents: c, began: e.guards.tick()}
 }
 
 // Read loads one slot.
 func (e *Engine) Read(name string, decoder Decoder) (Loaded, error) {
 	var r reading
-	if err := e.on("read", name, func(slot shelf.Slot) error {
-		c := e.look(slot)
-		if errors.Is(c.err, ErrNotFound) { // Another process may have left copies since the last listing.
+	if err := e.withSlot("read", name, func(slot shelf.Slot) error {
+		c := e.loadOrRecover(slot)
+		if c.empty() { // Another process may have left copies since the last listing.
 			if _, err := e.history.Keys(); err != nil {
 				return err
 			}
-			c = e.look(slot)
+			c = e.loadOrRecover(slot)
 		}
-		r = e.beginRead(slot, e.recover(slot, c))
+		r = e.beginRead(c)
 		return nil
 	}); err != nil {
 		e.ReadFailed(name)
@@ -68,8 +67,8 @@ func (e *Engine) ReadFailed(name string) {
 }
 
 // finishRead hands a save to the game, and sets the guard by how that went. It
-// then calls also, before any write can come between.
-func (e *Engine) finishRead(r reading, decoder Decoder, also func(error)) (loaded Loaded, err error) {
+// then passes the outcome to after, before any write can come between.
+func (e *Engine) finishRead(r reading, decoder Decoder, after func(error)) (loaded Loaded, err error) {
 	var dropped []string
 	if r.save != nil {
 		var undo func()
@@ -88,24 +87,24 @@ func (e *Engine) finishRead(r reading, decoder Decoder, also func(error)) (loade
 		case r.err != nil:
 			e.guards.note(r.slot, guard.Event{Kind: guard.Saw, Value: r.mark}, raised(guard.Rejected))
 		default:
-			loaded = e.accept(r, dropped)
+			loaded = e.acceptLoad(r, dropped)
 		}
-		also(r.err)
+		after(r.err)
 		return r.err
 	})
 	return loaded, report.Failed("read", r.slot.Name, err)
 }
 
-// accept does all that follows from the game having loaded a save.
-func (e *Engine) accept(r reading, dropped []string) Loaded {
+// acceptLoad does all that follows from the game having loaded a save.
+func (e *Engine) acceptLoad(r reading, dropped []string) Loaded {
 	name, recovered := r.slot.Name, r.source == fromHistory
 	if errors.Is(r.damage, format.ErrEdited) {
 		e.reporter.Tell(name, report.Failed("load a backup in place of", name, r.damage))
 	}
-	changed := r.source == fromSlot && (!e.history.Follows(r.slot, r.value) || e.shelf.Contradicts(r.slot, r.save.Header))
+	changed := r.source == fromSlot && (!e.history.IsUpToDate(r.slot, r.value) || e.shelf.Contradicts(r.slot, r.save.Header))
 	if recovered || changed || len(dropped) > 0 {
 		// Whatever fails in here is left to the next write.
-		_ = e.locked(func() error { return e.mend(&r, len(dropped) > 0) })
+		_ = e.underLock(func() error { return e.mendSlot(&r, len(dropped) > 0) })
 	}
 	e.startAfresh(r.slot, guard.Event{Kind: guard.Loaded, Value: r.mark, At: r.began})
 	e.guards.noteAll(guard.LatestSettled)
@@ -127,10 +126,10 @@ func (e *Engine) accept(r reading, dropped []string) Loaded {
 	}
 }
 
-// mend brings a slot and its history up to date with what was loaded, unless
+// mendSlot brings a slot and its history up to date with what was loaded, unless
 // someone has written the slot meanwhile. It leaves r as the slot then is.
-func (e *Engine) mend(r *reading, keep bool) error {
-	now := e.fetch(r.slot)
+func (e *Engine) mendSlot(r *reading, keep bool) error {
+	now := e.loadValue(r.slot)
 	if now.mark != r.mark {
 		return now.err
 	}
@@ -141,12 +140,13 @@ func (e *Engine) mend(r *reading, keep bool) error {
 	}
 	if r.source == fromHistory {
 		err := e.store.SaveBytes(r.slot.Key(), r.value)
-		if mended := guard.MarkOf(r.value, true); err == nil || e.fetch(r.slot).mark == mended { // Even a failed write may have landed.
+		mended := guard.MarkOf(r.value, true)
+		if err == nil || e.loadValue(r.slot).mark == mended { // Even a write that fails may be stored.
 			r.mark, r.damage = mended, nil
 		}
 	}
 	e.shelf.Revive(r.slot, r.save.Header)
-	e.history.Follow(r.slot, r.value, true)
+	e.history.CatchUp(r.slot, r.value, true)
 	if keep {
 		return e.history.Keep(r.slot, r.value, true)
 	}
@@ -164,7 +164,7 @@ func (e *Engine) startAfresh(slot shelf.Slot, event guard.Event) {
 // Peek decodes a slot, and changes nothing.
 func (e *Engine) Peek(name string, decoder Decoder) error {
 	var c contents
-	if err := e.on("peek at", name, func(slot shelf.Slot) error { c = e.look(slot); return c.err }); err != nil {
+	if err := e.withSlot("peek at", name, func(slot shelf.Slot) error { c = e.loadSave(slot); return c.err }); err != nil {
 		return err
 	}
 	_, err := e.decodeSave(c.save, decoder)

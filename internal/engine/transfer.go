@@ -14,7 +14,7 @@ import (
 // Export returns the code for whatever a slot holds.
 func (e *Engine) Export(name string) (string, error) {
 	var c contents
-	if err := e.on("export", name, func(slot shelf.Slot) error { c = e.fetch(slot); return c.err }); err != nil {
+	if err := e.withSlot("export", name, func(slot shelf.Slot) error { c = e.loadValue(slot); return c.err }); err != nil {
 		return "", err
 	}
 	return format.Export(c.value), nil
@@ -24,9 +24,9 @@ func (e *Engine) Export(name string) (string, error) {
 func (e *Engine) ExportState() (string, error) {
 	slot, _ := e.shelf.Slot("")
 	next := &snapshot{slot: slot, line: e.lines.Playing()}
-	err := e.fill(next, false)
+	err := e.captureState(next, false)
 	if err == nil {
-		err = e.encodeAs(next, false, func() {})
+		err = e.encodeSnapshot(next, false, func() {})
 	}
 	if err != nil {
 		return "", fmt.Errorf("export the game: %w", err)
@@ -54,7 +54,7 @@ func (e *Engine) Import(name string, pasted []byte, check Decoder) error {
 func (e *Engine) Restore(name, id string, check Decoder) error {
 	var target shelf.Slot
 	var backup history.Copy
-	if err := e.on("restore", name, func(slot shelf.Slot) error {
+	if err := e.withSlot("restore", name, func(slot shelf.Slot) error {
 		target, backup.Err = slot, fmt.Errorf("backup %.40q: %w", id, ErrNotFound)
 		err := e.history.Each(slot, func(c history.Copy, err error) bool {
 			if c.ID == id {
@@ -70,28 +70,28 @@ func (e *Engine) Restore(name, id string, check Decoder) error {
 }
 
 func (e *Engine) importValue(slot shelf.Slot, value []byte, check Decoder) error {
-	save, err := e.vet(value, check)
+	save, err := e.checkSave(value, check)
 	if err != nil {
 		return err
 	}
 	save.slot = slot
-	return e.importAll([]vetted{save})
+	return e.storeImports([]checkedSave{save})
 }
 
-// A vetted save comes from outside, and the game could load it.
-type vetted struct {
+// A checkedSave comes from outside, and the game could load it.
+type checkedSave struct {
 	slot   shelf.Slot // Where it is to go.
 	header format.Header
 	data   []byte
 	size   int
 }
 
-func (e *Engine) vet(value []byte, check Decoder) (v vetted, err error) {
+func (e *Engine) checkSave(value []byte, check Decoder) (v checkedSave, err error) {
 	save, err := format.Parse(value)
 	if err != nil {
 		return v, err
 	}
-	v = (vetted{header: save.Header, size: len(value)})
+	v = checkedSave{header: save.Header, size: len(value)}
 	if save.Bare {
 		v.header.Line = 1
 	}
@@ -112,15 +112,15 @@ func (e *Engine) vet(value []byte, check Decoder) (v vetted, err error) {
 	return v, err
 }
 
-// importAll makes each save the latest in turn, under its own time and version.
-func (e *Engine) importAll(saves []vetted) error {
-	return e.do(func() error {
-		if err := e.eachSlot(func(shelf.Slot, contents) {}); err != nil {
+// storeImports makes each save the latest in turn, under its own time and version.
+func (e *Engine) storeImports(saves []checkedSave) error {
+	return e.withStore(func() error {
+		if err := e.eachSlot(func(contents) {}); err != nil {
 			return err
 		}
 		for i, save := range saves {
 			save.header.Sequence = e.shelf.NextSequence()
-			if _, err := e.commitCopy(save.slot, save.header, save.data); err != nil && len(saves) > 1 {
+			if _, err := e.storeCopy(save.slot, save.header, save.data); err != nil && len(saves) > 1 {
 				return fmt.Errorf("stored %d of %d, but not slot %q: %w", i, len(saves), save.slot.Name, err)
 			} else if err != nil {
 				return err
@@ -130,11 +130,11 @@ func (e *Engine) importAll(saves []vetted) error {
 	})
 }
 
-// commitCopy replaces what a slot holds with a save that is not the running
+// storeCopy replaces what a slot holds with a save that is not the running
 // game's. The slot is then guarded, or the next autosave would undo this.
-func (e *Engine) commitCopy(slot shelf.Slot, header format.Header, data []byte) (guard.Mark, error) {
+func (e *Engine) storeCopy(slot shelf.Slot, header format.Header, data []byte) (guard.Mark, error) {
 	header.From = 0
-	value := format.Encode(e.labelled(slot, header), data, e.Secret, e.host.Scarce)
+	value := format.Encode(e.withNames(slot, header), data, e.Secret, e.host.Scarce)
 	next := &snapshot{Write: guard.Write{Taken: e.guards.tick(), Replace: true}, slot: slot, header: header, value: value}
-	return guard.MarkOf(value, true), e.commit(next, func() {})
+	return guard.MarkOf(value, true), e.storeSnapshot(next, func() {})
 }

@@ -2,27 +2,16 @@ package engine
 
 import (
 	"errors"
-	"fmt"
-	"runtime/debug"
+	"slices"
 	"time"
 
-	"github.com/savekit/savekit/internal/format"
 	"github.com/savekit/savekit/internal/guard"
 	"github.com/savekit/savekit/internal/history"
+	"github.com/savekit/savekit/internal/host"
 	"github.com/savekit/savekit/internal/report"
 	"github.com/savekit/savekit/internal/shelf"
 	"github.com/savekit/savekit/storage"
 )
-
-// A snapshot is a state on its way into a slot.
-type snapshot struct {
-	guard.Write
-	slot    shelf.Slot
-	line    *history.Line // Nil unless it is the running game's state.
-	header  format.Header
-	encoder Encoder
-	value   []byte // Takes the place of encoder.
-}
 
 // Write stores the game's state, unless the slot is guarded.
 func (e *Engine) Write(name string) error { return e.write(name, false) }
@@ -53,99 +42,93 @@ func (e *Engine) write(name string, replace bool) error {
 		// of the new line too, and so keeps the old save.
 		e.lines.Replacing(slot.Name, e.guards.of(slot).Reason() == guard.Conflict)
 	}
-	if !e.reached.Load() { // The sequence number depends on what is there.
-		if err := e.do(func() error { return nil }); err != nil {
+	if !e.scanned.Load() { // The sequence number depends on what is there.
+		if err := e.withStore(func() error { return nil }); err != nil {
 			return report.Failed("write", slot.Name, err)
 		}
 	}
-	next, err := e.capture(slot, replace, false)
+	next, err := e.takeSnapshot(slot, replace, false)
 	if err == nil {
-		err = e.encode(next, func() {})
+		err = e.encodeSnapshot(next, e.host.Scarce, func() {})
 	}
 	if err == nil {
-		err = e.do(func() error { return e.commit(next, func() {}) })
+		err = e.withStore(func() error { return e.storeSnapshot(next, func() {}) })
 	}
 	return report.Failed("write", slot.Name, err)
 }
 
-// capture takes the game's state, unless the slot is known to be guarded.
-func (e *Engine) capture(slot shelf.Slot, replace, later bool) (*snapshot, error) {
-	next := &snapshot{Write: guard.Write{Taken: e.guards.tick(), Replace: replace}, slot: slot, line: e.lines.Playing()}
-	if err := refusal(e.foresee(next)); err != nil {
-		return nil, e.refuse(slot, err, later && e.reached.Load())
+// storeSnapshot stores an encoded snapshot, with the copies that go with that.
+func (e *Engine) storeSnapshot(next *snapshot, pause func()) error {
+	if verdict := e.expectedVerdict(next); verdict.Action != guard.Store {
+		return e.applyVerdict(next, verdict)
 	}
-	return next, e.fill(next, later)
-}
-
-func (e *Engine) fill(next *snapshot, later bool) error {
-	next.header = format.Header{Version: e.Version, Timestamp: time.Now().UnixMilli()}
-	if e.reached.Load() { // Otherwise the highest number is not known yet.
-		next.header.Sequence = e.shelf.NextSequence()
-	}
-	// OnError comes first, since it may change the state, which is not copied unless later is set.
-	e.addExtras(next)
-	e.reporter.Deliver()
-	return inGame(func() (err error) { next.encoder, err = e.Capture(later); return err })
-}
-
-// foresee gives the verdict on a snapshot if its slot is as it was last seen.
-func (e *Engine) foresee(next *snapshot) guard.Verdict {
-	state := e.guards.of(next.slot)
-	return state.Decide(next.Write, guard.Held{Mark: state.Seen()})
-}
-
-// refuse tells OnError of a guard. If storage is blocked, that is why the read
-// failed, so it reports that as well, unless the caller must not wait for a disk.
-func (e *Engine) refuse(slot shelf.Slot, refusal error, quickly bool) error {
-	if !quickly {
-		if _, _, err := e.store.LoadBytes(slot.ShortStem); errors.Is(err, storage.ErrUnavailable) {
-			refusal = fmt.Errorf("%w; and %w", errors.Unwrap(err), refusal)
+	pause()
+	defer collectAfter(len(next.value))
+	return e.underLock(func() error {
+		old, continues, err := e.checkOverwrite(next)
+		if err != nil {
+			return err
 		}
-	}
-	e.reporter.Warn(slot.Name, report.Failed("write", slot.Name, refusal))
-	e.reporter.Deliver()
-	return refusal
+		if old.save != nil {
+			e.shelf.Revive(next.slot, old.save.Header)
+		}
+		if old.source != fromOldSave {
+			e.history.CatchUp(next.slot, old.value, old.mark != 0)
+		}
+		var keepErr error
+		if old.mark != 0 && !continues {
+			keepErr = e.history.Keep(next.slot, old.value, false)
+			if keepErr != nil && !errors.Is(keepErr, storage.ErrQuota) {
+				return keepErr
+			}
+		}
+		if err := e.overwriteSlot(next); err != nil {
+			return err
+		}
+		if old.mark == 0 || !continues {
+			e.shelf.Revive(next.slot, next.header)
+		}
+		// Only now that the save is in may its kept copy take the room of others.
+		if keepErr != nil && e.history.Keep(next.slot, old.value, true) != nil {
+			e.reporter.Tell(next.slot.Name, report.Failed("keep a copy of", next.slot.Name, history.ErrNoRoom))
+		}
+		e.history.Record(next.slot, next.value, next.header)
+		next.value = nil // So that it is collected too.
+		return nil
+	})
 }
 
-// encode turns a snapshot into the value to store.
-func (e *Engine) encode(next *snapshot, pause func()) error {
-	return e.encodeAs(next, e.host.Scarce, pause)
-}
-
-func (e *Engine) encodeAs(next *snapshot, compressed bool, pause func()) error {
-	if next.header.Sequence == 0 {
-		next.header.Sequence = e.shelf.NextSequence()
-	}
-	e.lines.Next(next.slot.Name, next.line, &next.header)
-	w := format.NewWriter(e.labelled(next.slot, next.header), e.Secret, compressed, pause)
-	encoder := next.encoder
-	next.encoder = nil
-	if err := inGame(func() error { return encoder(w) }); err != nil {
+// overwriteSlot puts a snapshot in its slot, and remembers it only if that worked.
+func (e *Engine) overwriteSlot(next *snapshot) error {
+	slot, mark := next.slot, guard.MarkOf(next.value, true)
+	if err := e.history.PutSave(slot, next.value, next.Replace); err != nil {
+		if next.line != nil { // Anything else is not the running game's to overwrite, should it turn up.
+			e.guards.note(slot, guard.Event{Kind: guard.StoreFailed, Value: mark})
+		}
 		return err
 	}
-	collectAfter(w.Size())
-	next.value = w.Finish()
-	return nil
-}
-
-// collectAfter frees what a huge state has left behind, such as its private copy.
-// By itself, Go would let the heap double first, and a browser never takes
-// memory back.
-func collectAfter(size int) {
-	if size > 16<<20 {
-		debug.FreeOSMemory()
+	e.shelf.Saw(slot, next.header)
+	e.guards.note(slot, guard.Event{Kind: guard.Stored, Value: mark, At: next.Taken})
+	if next.line == nil {
+		e.startAfresh(slot, guard.Event{Kind: guard.Imported, Value: mark, At: e.guards.tick()})
+	} else if next.Replace {
+		e.guards.noteAll(guard.LatestSettled)
+		e.guards.noteAll(guard.NewGame)
 	}
-}
-
-func (e *Engine) labelled(slot shelf.Slot, h format.Header) format.Header {
-	h.Game, h.Slot = e.Key, slot.Name
-	return h
-}
-
-// inGame runs code that turns the game's state into JSON.
-func inGame(serialize func() error) error {
-	if err := report.Catch(serialize); err != nil {
-		return fmt.Errorf("%w: %w", ErrSerialize, err)
+	e.lines.Holds(slot.Name, next.line, next.header)
+	e.queue.DropFailed(slot.Name, next.Taken)
+	e.reporter.Forget(slot.Name)
+	e.throttle.Start(slot.Name)
+	if !slices.Contains(e.late.written, slot.Key()) {
+		e.late.written = append(e.late.written, slot.Key())
+	}
+	// A game that chose to save in memory need not be told.
+	if !e.late.saved && !e.host.Temporary && e.watch.Status() == host.Temporary {
+		e.reporter.Tell(slot.Name, ErrTemporary)
+	}
+	e.late.saved = true
+	if _, waiting := e.shelf.OldSave(slot); waiting {
+		_ = e.shelf.MarkAdopted(slot, e.history.Put) // If this fails, the next start does it.
 	}
 	return nil
 }

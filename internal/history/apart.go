@@ -28,9 +28,9 @@ func (h *History) addsApart() bool {
 	return h.apart() != nil && (h.Host.CopiesFull == nil || !h.Host.CopiesFull())
 }
 
-// FollowPlace lists the copies again if their place has come, or has failed and
+// RelistIfMoved lists the copies again if their place has come, or has failed and
 // so lost or moved the latest.
-func (h *History) FollowPlace() {
+func (h *History) RelistIfMoved() {
 	if h.addsApart() != h.listedApart {
 		_, _ = h.Keys()
 	}
@@ -44,8 +44,8 @@ func (h *History) KeepLoser(slot shelf.Slot, value []byte) error {
 	}
 	err := h.Keep(slot, value, true)
 	if winner, found, _ := h.Shelf.Load(slot); found {
-		delete(h.follows, slot.ShortStem)
-		h.Follow(slot, winner, true)
+		delete(h.recorded, slot.ShortStem)
+		h.CatchUp(slot, winner, true)
 	}
 	return err
 }
@@ -69,7 +69,7 @@ func (h *History) MakeRoomApart(slot shelf.Slot) {
 	}
 	for _, r := range spare {
 		if needed <= 0 {
-			_ = h.remove(stem, r)
+			_ = h.removeCopy(stem, r)
 		}
 	}
 }

@@ -36,7 +36,7 @@ type History struct {
 	Config
 	copies      map[string][]record // By short stem, oldest first.
 	inStore     int64               // The size of all copies that are not apart.
-	follows     map[string]uint32   // By short stem, the sum of the slot's value as last recorded.
+	recorded    map[string]uint32   // By short stem, the sum of the slot's value as last recorded.
 	keys        []string            // The store's, if they were listed in this operation.
 	listed      bool
 	listedApart bool // New copies went apart when they were last listed.
@@ -46,11 +46,11 @@ type History struct {
 
 // New returns a History that has not looked at the store yet.
 func New(c Config) *History {
-	return &History{Config: c, copies: map[string][]record{}, follows: map[string]uint32{}, space: space{hopeless: map[string]attempt{}}}
+	return &History{Config: c, copies: map[string][]record{}, recorded: map[string]uint32{}, space: space{hopeless: map[string]attempt{}}}
 }
 
-// Expire says that another process may have changed the store by now.
-func (h *History) Expire() { h.keys, h.listed = nil, false }
+// ForgetListing says that another process may have changed the store by now.
+func (h *History) ForgetListing() { h.keys, h.listed = nil, false }
 
 // Keys returns the store's keys, and finds the copies among them.
 func (h *History) Keys() ([]string, error) {
@@ -88,7 +88,7 @@ func (h *History) Keys() ([]string, error) {
 	h.copies, h.inStore, h.keys, h.listed = map[string][]record{}, 0, keys, true
 	for stem, copies := range found {
 		sort.SliceStable(copies, func(i, j int) bool { return copies[i].clock < copies[j].clock })
-		h.set(stem, copies)
+		h.setRecords(stem, copies)
 	}
 	return keys, nil
 }
@@ -101,7 +101,7 @@ func (h *History) Slots() ([]shelf.Slot, error) {
 	}
 	return h.Shelf.Slots(keys, slices.Sorted(maps.Keys(h.copies)), func(stem string, fits func(string) bool) {
 		for _, r := range h.copies[stem] {
-			if c, _ := h.read(stem, r); c.Save != nil && fits(c.Save.Slot) {
+			if c, _ := h.readCopy(stem, r); c.Save != nil && fits(c.Save.Slot) {
 				return
 			}
 		}
@@ -111,7 +111,7 @@ func (h *History) Slots() ([]shelf.Slot, error) {
 // Has reports whether a slot had copies when the store was last listed or changed.
 func (h *History) Has(slot shelf.Slot) bool { return len(h.copies[slot.ShortStem]) > 0 }
 
-func (h *History) set(stem string, copies []record) {
+func (h *History) setRecords(stem string, copies []record) {
 	h.inStore += sizeInStore(copies) - sizeInStore(h.copies[stem])
 	h.copies[stem] = copies
 	if len(copies) == 0 {
@@ -130,12 +130,12 @@ func sizeInStore(copies []record) (size int64) {
 
 func (r record) samePlace(other record) bool { return r.key == other.key && r.apart == other.apart }
 
-// note adds a record, or replaces the one of the same copy.
-func (h *History) note(stem string, r record) {
+// noteRecord adds a record, or replaces the one of the same copy.
+func (h *History) noteRecord(stem string, r record) {
 	copies := slices.DeleteFunc(slices.Clone(h.copies[stem]), r.samePlace)
 	at := len(copies)
 	for at > 0 && copies[at-1].clock > r.clock {
 		at--
 	}
-	h.set(stem, slices.Insert(copies, at, r))
+	h.setRecords(stem, slices.Insert(copies, at, r))
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/savekit/savekit/storage"
 )
 
-// add stores a copy where it belongs. A routine copy of what a slot holds need
+// addCopy stores a copy where it belongs. A routine copy of what a slot holds need
 // not be durable, because the save is.
-func (h *History) add(stem string, r record, value []byte, durable bool) error {
+func (h *History) addCopy(stem string, r record, value []byte, durable bool) error {
 	r.apart = h.addsApart()
 	r.size = h.sizeOf(value, r.apart)
 	r.key = stem + r.ending()
@@ -22,7 +22,7 @@ func (h *History) add(stem string, r record, value []byte, durable bool) error {
 	}
 	err := h.placeOf(r, durable).SaveBytes(r.key, value)
 	if err == nil {
-		h.note(stem, r)
+		h.noteRecord(stem, r)
 	}
 	return err
 }
@@ -43,52 +43,52 @@ func (h *History) misplaced(stem string) func(record) bool {
 	}
 }
 
-// settle moves a slot's misplaced copies, newest first. One that cannot be
+// moveMisplaced moves a slot's misplaced copies, newest first. One that cannot be
 // moved stays as it is, and is tried again at the next save.
-func (h *History) settle(slot shelf.Slot) {
+func (h *History) moveMisplaced(slot shelf.Slot) {
 	stem := slot.ShortStem
 	misplaced := h.misplaced(stem)
 	for _, r := range slices.Backward(h.copies[stem]) {
 		if !misplaced(r) {
 			continue
 		}
-		value, found, _ := h.load(r)
+		value, found, _ := h.loadCopy(r)
 		if !found || sumOf(stem, value) != r.sum {
 			continue
 		}
-		move := func() error { return h.move(stem, r, value) }
+		move := func() error { return h.moveCopy(stem, r, value) }
 		if named, ok := parseEnding(r.key[len(stem):]); !ok || named.kind == r.kind {
 			if move() != nil {
 				return
 			}
-		} else if err := h.makeRoom("", len(value), h.ownRoutine(slot), move); err != nil {
+		} else if err := h.makeRoom("", len(value), h.removableOf(slot), move); err != nil {
 			// Its key says that it is routine, so after a restart it would expire.
 			h.Reporter.OnceOf(r.key, slot.Name, report.Failed("protect backup "+r.id()+" of", slot.Name, err))
 		}
 	}
 }
 
-// move removes the old key only once the new one is durable.
-func (h *History) move(stem string, r record, value []byte) error {
+// moveCopy removes the old key only once the new one is durable.
+func (h *History) moveCopy(stem string, r record, value []byte) error {
 	misplaced := h.misplaced(stem)
 	if !slices.ContainsFunc(h.copies[stem], func(other record) bool {
 		return other.sum == r.sum && !misplaced(other) && (other.kept() || !r.kept())
 	}) {
-		if err := h.add(stem, r, value, true); err != nil {
+		if err := h.addCopy(stem, r, value, true); err != nil {
 			return err
 		}
 	}
-	return h.remove(stem, r)
+	return h.removeCopy(stem, r)
 }
 
-func (h *History) load(r record) (value []byte, found bool, err error) {
+func (h *History) loadCopy(r record) (value []byte, found bool, err error) {
 	return h.placeOf(r, true).LoadBytes(r.key)
 }
 
-func (h *History) remove(stem string, r record) error {
+func (h *History) removeCopy(stem string, r record) error {
 	err := h.placeOf(r, false).Remove(r.key)
 	if err == nil {
-		h.set(stem, slices.DeleteFunc(slices.Clone(h.copies[stem]), r.samePlace))
+		h.setRecords(stem, slices.DeleteFunc(slices.Clone(h.copies[stem]), r.samePlace))
 	}
 	return err
 }

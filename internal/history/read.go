@@ -23,9 +23,9 @@ var (
 	errChanged = fmt.Errorf("%w: the copy is not what was stored under its name", format.ErrCorrupt)
 )
 
-// read fails only if the store does.
-func (h *History) read(stem string, r record) (Copy, error) {
-	value, found, err := h.load(r)
+// readCopy fails only if the store does.
+func (h *History) readCopy(stem string, r record) (Copy, error) {
+	value, found, err := h.loadCopy(r)
 	c := Copy{ID: r.id(), Kept: r.kept(), Value: value}
 	if !found {
 		c.Err = errGone
@@ -50,7 +50,7 @@ func (h *History) Each(slot shelf.Slot, visit func(Copy, error) bool) error {
 		return err
 	}
 	for _, r := range slices.Backward(h.copies[slot.ShortStem]) {
-		c, err := h.read(slot.ShortStem, r)
+		c, err := h.readCopy(slot.ShortStem, r)
 		if err == nil && (errors.Is(c.Err, errGone) || c.Save != nil && c.Save.Order() <= deletedAt) {
 			continue
 		}
@@ -79,14 +79,14 @@ func ID(slot shelf.Slot, value []byte) string { return record{sum: sumOf(slot.Sh
 
 // SavedHere reports whether this device saved the value that was last recorded for a slot.
 func (h *History) SavedHere(slot shelf.Slot) bool {
-	r, ok := h.current(slot)
+	r, ok := h.currentCopy(slot)
 	return ok && r.kind == saved
 }
 
-// current returns the copy of the value that was last recorded for a slot.
-func (h *History) current(slot shelf.Slot) (record, bool) {
+// currentCopy returns the copy of the value that was last recorded for a slot.
+func (h *History) currentCopy(slot shelf.Slot) (record, bool) {
 	r, found := h.newest(slot.ShortStem)
-	sum, known := h.follows[slot.ShortStem]
+	sum, known := h.recorded[slot.ShortStem]
 	return r, found && known && r.sum == sum
 }
 
@@ -108,7 +108,7 @@ func (h *History) Ahead(slot shelf.Slot, now *format.Save, value []byte) string 
 	sum := sumOf(slot.ShortStem, value)
 	for _, r := range slices.Backward(h.copies[slot.ShortStem]) {
 		if (r.kind == saved || r.kind == overtaken) && r.sum != sum {
-			if c, _ := h.read(slot.ShortStem, r); c.Save != nil && h.Usable(c.Save) && behind(now, c.Save) {
+			if c, _ := h.readCopy(slot.ShortStem, r); c.Save != nil && h.Usable(c.Save) && behind(now, c.Save) {
 				return c.ID
 			}
 		}

@@ -8,9 +8,9 @@ import (
 	"github.com/savekit/savekit/storage"
 )
 
-// Hand moves the copies of a renamed slot, whose value has just been saved
+// MoveCopies moves the copies of a renamed slot, whose value has just been saved
 // under the new name. Each is removed only once it is in its new place.
-func (h *History) Hand(from, to shelf.Slot, value []byte) error {
+func (h *History) MoveCopies(from, to shelf.Slot, value []byte) error {
 	if _, err := h.Keys(); err != nil || h.Off || !h.Has(from) {
 		return err
 	}
@@ -32,7 +32,7 @@ func (h *History) Hand(from, to shelf.Slot, value []byte) error {
 	}
 	renamed := sumOf(from.ShortStem, value)
 	for _, r := range copies {
-		c, err := h.read(from.ShortStem, r)
+		c, err := h.readCopy(from.ShortStem, r)
 		if err != nil {
 			return err
 		}
@@ -44,11 +44,11 @@ func (h *History) Hand(from, to shelf.Slot, value []byte) error {
 			before = firstKept
 		}
 		moved.clock, moved.sum = max(before.clock-1-max(last.clock-r.clock, 0), 0), sumOf(to.ShortStem, c.Value)
-		add := func() error { return h.add(to.ShortStem, moved, c.Value, true) }
-		if err := h.makeRoom("", len(c.Value), h.ownRoutine(from), add); err != nil && (r.kept() || !errors.Is(err, storage.ErrQuota)) {
+		add := func() error { return h.addCopy(to.ShortStem, moved, c.Value, true) }
+		if err := h.makeRoom("", len(c.Value), h.removableOf(from), add); err != nil && (r.kept() || !errors.Is(err, storage.ErrQuota)) {
 			return err
 		}
-		if err := h.remove(from.ShortStem, r); err != nil {
+		if err := h.removeCopy(from.ShortStem, r); err != nil {
 			return err
 		}
 	}
@@ -66,7 +66,7 @@ func (h *History) dropDeleted(slot shelf.Slot) {
 	to, renamed := h.Shelf.RenamedTo(slot)
 	last, _ := h.newest(slot.ShortStem)
 	for _, r := range h.copies[slot.ShortStem] {
-		c, _ := h.read(slot.ShortStem, r)
+		c, _ := h.readCopy(slot.ShortStem, r)
 		if c.Save == nil || c.Save.Order() > deletedAt {
 			continue
 		}
@@ -76,11 +76,11 @@ func (h *History) dropDeleted(slot shelf.Slot) {
 			if current, found := h.newest(to.ShortStem); found && !current.kept() {
 				moved.clock = min(moved.clock, max(current.clock-1, 0))
 			}
-			if h.add(to.ShortStem, moved, c.Value, true) != nil {
+			if h.addCopy(to.ShortStem, moved, c.Value, true) != nil {
 				continue
 			}
 			h.thin(to.ShortStem)
 		}
-		_ = h.remove(slot.ShortStem, r)
+		_ = h.removeCopy(slot.ShortStem, r)
 	}
 }

@@ -37,7 +37,7 @@ func (h *History) PutSave(slot shelf.Slot, value []byte, replace bool) error {
 	if replace {
 		delete(h.hopeless, slot.Key())
 	}
-	err := h.makeRoom(slot.Key(), len(value), h.spare(slot, true, replace), func() error { return h.Store.SaveBytes(slot.Key(), value) })
+	err := h.makeRoom(slot.Key(), len(value), h.removableFor(slot, true, replace), func() error { return h.Store.SaveBytes(slot.Key(), value) })
 	if err == nil {
 		h.overfull = false
 		for key := range h.hopeless {
@@ -51,7 +51,7 @@ func (h *History) PutSave(slot shelf.Slot, value []byte, replace bool) error {
 
 // Put stores a value that is not a save. Only routine copies make room for it.
 func (h *History) Put(key string, value []byte) error {
-	return h.makeRoom("", len(value), h.spare(shelf.Slot{}, false, false), func() error { return h.Store.SaveBytes(key, value) })
+	return h.makeRoom("", len(value), h.removableFor(shelf.Slot{}, false, false), func() error { return h.Store.SaveBytes(key, value) })
 }
 
 // makeRoom calls write. If the store is full, it removes copies one at a time
@@ -67,8 +67,8 @@ func (h *History) makeRoom(key string, size int, spare iter.Seq[candidate], writ
 	// Stop after freeing four times the value's size: something else fills the store.
 	budget := 4*size + 64<<10
 	for c := range spare {
-		c.value, _, _ = h.load(c.record)
-		if c.value == nil || !h.canRisk(c, removed) || h.remove(c.slot.ShortStem, c.record) != nil {
+		c.value, _, _ = h.loadCopy(c.record)
+		if c.value == nil || !h.safeToRemove(c, removed) || h.removeCopy(c.slot.ShortStem, c.record) != nil {
 			continue
 		}
 		removed, budget = append(removed, c), budget-len(c.value)
@@ -96,9 +96,9 @@ func (h *History) makeRoom(key string, size int, spare iter.Seq[candidate], writ
 	return err
 }
 
-// canRisk tries the store before a valuable copy is removed. If it is already
+// safeToRemove tries the store before a valuable copy is removed. If it is already
 // over its quota, copies removed to make room cannot be put back.
-func (h *History) canRisk(c candidate, removed []candidate) bool {
+func (h *History) safeToRemove(c candidate, removed []candidate) bool {
 	switch {
 	case c.tier == onlyGoodCopy:
 		return h.putBack(c) == nil
@@ -106,13 +106,13 @@ func (h *History) canRisk(c candidate, removed []candidate) bool {
 		return !c.kept() || !h.overfull
 	}
 	last := removed[len(removed)-1]
-	return !h.overfull && h.putBack(last) == nil && h.remove(last.slot.ShortStem, last.record) == nil
+	return !h.overfull && h.putBack(last) == nil && h.removeCopy(last.slot.ShortStem, last.record) == nil
 }
 
 func (h *History) putBack(c candidate) error {
 	err := h.placeOf(c.record, true).SaveBytes(c.key, c.value)
 	if err == nil {
-		h.note(c.slot.ShortStem, c.record)
+		h.noteRecord(c.slot.ShortStem, c.record)
 	}
 	return err
 }
@@ -132,11 +132,11 @@ func (h *History) stayWithinShare() {
 	}
 	all := h.candidates()
 	for _, t := range [...]tier{earlierSave, otherKept, lastSave, bestKept} {
-		for c := range h.sparing(all, func(c candidate) bool { return c.tier == t }, shelf.Slot{}) {
+		for c := range h.withoutNeeded(all, func(c candidate) bool { return c.tier == t }, shelf.Slot{}) {
 			if h.inStore <= share*7/8 || t == bestKept && h.inStore <= share {
 				return
 			}
-			if h.remove(c.slot.ShortStem, c.record) == nil && t == bestKept {
+			if h.removeCopy(c.slot.ShortStem, c.record) == nil && t == bestKept {
 				h.tellLost(c)
 			}
 		}

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -11,11 +10,7 @@ import (
 	"github.com/savekit/savekit/internal/host"
 	"github.com/savekit/savekit/internal/report"
 	"github.com/savekit/savekit/internal/shelf"
-	"github.com/savekit/savekit/storage"
 )
-
-// ErrTemporary is documented by package profile.
-var ErrTemporary = errors.New("the browser will forget this frame's saves when it closes; open the game in a tab of its own, or export")
 
 // late is what the engine must remember because a browser's store finishes its
 // work, and tells of it, after a call has returned.
@@ -26,14 +21,14 @@ type late struct {
 	closed  atomic.Bool       // OnChange hears no more.
 }
 
-// watches reports whether a key is one of this game's, other than a copy's.
-func (e *Engine) watches(key string) bool {
+// ownsKey reports whether a key is one of this game's, other than a copy's.
+func (e *Engine) ownsKey(key string) bool {
 	_, ending, ours := e.shelf.Split(key)
 	return ours && !strings.HasSuffix(ending, ".copy")
 }
 
-// hear acts on what the store has found out between calls.
-func (e *Engine) hear(event host.Event) {
+// onStoreEvent acts on what the store has found out between calls.
+func (e *Engine) onStoreEvent(event host.Event) {
 	if event.Kind == host.Changed && (e.OnChange == nil || e.late.closed.Load()) {
 		return
 	}
@@ -51,18 +46,19 @@ func (e *Engine) hear(event host.Event) {
 				e.finishRename(slot)
 			case host.Failed:
 				delete(e.late.renames, slot.Key())
-				e.failedLate(slot, event)
+				e.undoFailedSave(slot, event)
 			case host.Lost, host.Outdated:
 				e.keepLoser(slot, event)
 			}
 		}
 		return nil
 	})
+	if event.Kind != host.Changed {
+		return
+	}
 	for _, slot := range slots {
-		if event.Kind == host.Changed {
-			if err := report.Catch(func() error { return e.OnChange(slot.Name) }); err != nil {
-				e.Log(report.Failed("tell OnChange of", slot.Name, err))
-			}
+		if err := report.Catch(func() error { return e.OnChange(slot.Name) }); err != nil {
+			e.Log(report.Failed("tell OnChange of", slot.Name, err))
 		}
 	}
 }
@@ -85,21 +81,21 @@ func (e *Engine) slotsAt(key string) []shelf.Slot {
 func (e *Engine) finishRename(target shelf.Slot) {
 	if finish := e.late.renames[target.Key()]; finish != nil && !e.watch.Pending(target.Key()) {
 		delete(e.late.renames, target.Key())
-		if e.fetch(target).mark != 0 {
+		if e.loadValue(target).mark != 0 {
 			finish()
 		}
 	}
 }
 
-// failedLate takes back a save that had seemed to be stored.
-func (e *Engine) failedLate(slot shelf.Slot, event host.Event) {
+// undoFailedSave takes back a save that had seemed to be stored.
+func (e *Engine) undoFailedSave(slot shelf.Slot, event host.Event) {
 	e.reporter.Warn(slot.Name, report.Failed("write", slot.Name, event.Err))
 	// The next write may overwrite what is back in the slot, but keeps a copy: this
 	// one may have been a Replace, and its copy has failed with it.
 	e.lines.Holds(slot.Name, nil, format.Header{})
-	_ = e.locked(func() error {
+	_ = e.underLock(func() error {
 		e.history.MakeRoomApart(slot)
-		e.guards.note(slot, guard.Event{Kind: guard.StoreFailed, Value: e.fetch(slot).mark})
+		e.guards.note(slot, guard.Event{Kind: guard.StoreFailed, Value: e.loadValue(slot).mark})
 		return nil
 	})
 }
@@ -110,21 +106,6 @@ func (e *Engine) keepLoser(slot shelf.Slot, event host.Event) {
 	if save, err := format.Parse(event.Value); event.Kind == host.Outdated && err == nil && save.Line > 0 {
 		return
 	}
-	err := e.locked(func() error { return e.history.KeepLoser(slot, event.Value) })
+	err := e.underLock(func() error { return e.history.KeepLoser(slot, event.Value) })
 	e.reporter.Warn(slot.Name, report.Failed("keep another tab's save of", slot.Name, err))
-}
-
-// Stored is Flush, and then waits until every save would outlast a crash.
-func (e *Engine) Stored() error {
-	err := e.queue.Flush()
-	e.watch.Drain()
-	return errors.Join(err, e.watch.Wait(""))
-}
-
-// Status says how long the store keeps its saves.
-func (e *Engine) Status() host.Status {
-	if _, _, err := e.store.LoadBytes(e.Key); errors.Is(err, storage.ErrUnavailable) {
-		return host.Blocked
-	}
-	return e.watch.Status()
 }

@@ -69,19 +69,19 @@ func (h *History) candidatesOf(slot shelf.Slot) (all []candidate) {
 	return all
 }
 
-// spare returns the copies that may make room for a value of a slot. It lists
+// removableFor returns the copies that may make room for a value of a slot. It lists
 // the store only once it is asked for the first.
-func (h *History) spare(slot shelf.Slot, keptToo, replace bool) iter.Seq[candidate] {
+func (h *History) removableFor(slot shelf.Slot, keptToo, replace bool) iter.Seq[candidate] {
 	if !replace {
 		slot = shelf.Slot{}
 	}
 	return func(yield func(candidate) bool) {
-		h.sparing(h.candidates(), func(c candidate) bool { return keptToo || !c.kept() }, slot)(yield)
+		h.withoutNeeded(h.candidates(), func(c candidate) bool { return keptToo || !c.kept() }, slot)(yield)
 	}
 }
 
-// ownRoutine returns the copies that may make room for a slot's newest one.
-func (h *History) ownRoutine(slot shelf.Slot) iter.Seq[candidate] {
+// removableOf returns the copies that may make room for a slot's newest one.
+func (h *History) removableOf(slot shelf.Slot) iter.Seq[candidate] {
 	return func(yield func(candidate) bool) {
 		for _, c := range slices.Backward(h.candidatesOf(slot)) {
 			if !c.kept() && !h.addsApart() && !yield(c) {
@@ -91,9 +91,9 @@ func (h *History) ownRoutine(slot shelf.Slot) iter.Seq[candidate] {
 	}
 }
 
-// sparing returns the candidates that pass a test, less any that a slot needs
+// withoutNeeded returns the candidates that pass a test, less any that a slot needs
 // to recover. Only the slot that is being replaced gives that one up, last.
-func (h *History) sparing(all []candidate, test func(candidate) bool, replaced shelf.Slot) iter.Seq[candidate] {
+func (h *History) withoutNeeded(all []candidate, test func(candidate) bool, replaced shelf.Slot) iter.Seq[candidate] {
 	return func(yield func(candidate) bool) {
 		needed := map[shelf.Slot]func(candidate) bool{}
 		var last []candidate
