@@ -18,10 +18,6 @@ type area struct{ own js.Value }
 // local has no object of its own, and stands for localStorage.
 var local area
 
-func getItem(key string) (js.Value, error) { return local.getItem(key) }
-
-func callStorage(name string, args ...any) (js.Value, error) { return local.call(name, args...) }
-
 func (a *area) foreign(prefix string) (map[string][]byte, error) {
 	keys, err := a.keysUnder(prefix)
 	if err != nil {

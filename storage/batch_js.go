@@ -48,7 +48,7 @@ func (j *journal) add(r *record) {
 func (j *journal) drop(r *record) {
 	switch b := j.nextBatch(); {
 	case slices.Contains(b.adds, r):
-		b.adds = slices.DeleteFunc(b.adds, func(other *record) bool { return other == r })
+		b.adds = without(b.adds, r)
 		j.forget(r)
 	case !slices.Contains(b.removes, r):
 		b.removes = append(b.removes, r)
@@ -65,7 +65,7 @@ func (j *journal) dropKey(key string) {
 
 // send is sendNow, unless the database is far behind and the page has time.
 func (j *journal) send() {
-	if len(j.pending) < maxPending || hidden() {
+	if len(j.pending) < maxPending || browser.Hidden() {
 		j.sendNow()
 	}
 }

@@ -70,7 +70,10 @@ func (d *database) try(fill func(*transaction), done func(error)) {
 	}
 	if d.connection.Truthy() {
 		start(nil)
-	} else if d.queued = append(d.queued, start); len(d.queued) == 1 {
+		return
+	}
+	d.queued = append(d.queued, start)
+	if len(d.queued) == 1 {
 		d.connect()
 	}
 }

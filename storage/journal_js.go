@@ -55,7 +55,7 @@ var lostValue = js.ValueOf("This save was in IndexedDB, which the browser has em
 
 // get returns a key's value as a string, or null.
 func (j *journal) get(key string) (js.Value, error) {
-	item, err := getItem(j.prefix + key)
+	item, err := j.item(key)
 	if err != nil {
 		return item, err
 	}
@@ -80,12 +80,17 @@ func (j *journal) get(key string) (js.Value, error) {
 // holder returns the record that accounts for what localStorage holds, if any.
 func (j *journal) holder(key string, item js.Value) *record {
 	for _, r := range j.records[key] {
-		if r.live() && (r.text == nil && item.IsNull() ||
-			r.text != nil && (item.Equal(r.text.value) || item.Equal(stub) || r.over != "" && r.over == fingerprint(item))) {
+		if r.live() && r.explains(item) {
 			return r
 		}
 	}
 	return nil
+}
+
+// holds reports whether a record is the one that accounts for its key.
+func (j *journal) holds(r *record) bool {
+	item, err := j.item(r.key)
+	return err == nil && j.holder(r.key, item) == r
 }
 
 // keysWithoutStubs returns the keys that localStorage has no trace of.
@@ -93,7 +98,7 @@ func (j *journal) keysWithoutStubs() (keys []string) {
 	j.checkMarker()
 	for key, records := range j.records {
 		if slices.ContainsFunc(records, (*record).spilled) {
-			item, _ := getItem(j.prefix + key)
+			item, _ := j.item(key)
 			if r := j.holder(key, item); item.IsNull() && r != nil && r.spilled() {
 				keys = append(keys, key)
 			}
@@ -107,7 +112,7 @@ func (j *journal) keysWithoutStubs() (keys []string) {
 // there is a watcher to hear of a late failure.
 func (j *journal) set(key string, t *text) error {
 	j.checkMarker()
-	old, _ := getItem(j.prefix + key)
+	old, _ := j.item(key)
 	r := &record{key: key, text: t}
 	err := j.putItem(key, t)
 	spill := errors.Is(err, ErrQuota) && j.loaded && j.watched(key)
@@ -130,33 +135,37 @@ func (j *journal) set(key string, t *text) error {
 	return nil
 }
 
-func (j *journal) putItem(key string, t *text) (err error) {
-	if t == nil {
-		_, err = callStorage("removeItem", j.prefix+key)
-	} else {
-		_, err = callStorage("setItem", j.prefix+key, t.value)
+// item returns what localStorage holds under a key: a string, or null.
+func (j *journal) item(key string) (js.Value, error) { return local.getItem(j.prefix + key) }
+
+func (j *journal) setItem(key string, value any) error {
+	_, err := local.call("setItem", j.prefix+key, value)
+	return err
+}
+
+// putItem removes the key if t is nil.
+func (j *journal) putItem(key string, t *text) error {
+	if t != nil {
+		return j.setItem(key, t.value)
 	}
+	_, err := local.call("removeItem", j.prefix+key)
 	return err
 }
 
 // putStub is for a value that IndexedDB has committed. Where even the stub finds
 // no room, the record's fingerprint is enough to find the value.
-func (j *journal) putStub(key string) { _, _ = callStorage("setItem", j.prefix+key, stub) }
+func (j *journal) putStub(key string) { _ = j.setItem(key, stub) }
 
 // inLocalStorage reports whether a record's key is one of the store's. The
 // others have a colon, which no key of a store may.
 func inLocalStorage(key string) bool { return !strings.Contains(key, ":") }
 
 func (j *journal) remember(r *record) {
-	var newer, older []*record
-	for _, other := range j.records[r.key] {
-		if other.stamp > r.stamp || other.stamp == r.stamp && other.id > r.id {
-			newer = append(newer, other)
-		} else {
-			older = append(older, other)
-		}
+	records, at := j.records[r.key], 0
+	for at < len(records) && records[at].isAfter(r) {
+		at++
 	}
-	j.records[r.key] = append(append(newer, r), older...)
+	j.records[r.key] = slices.Concat(records[:at], []*record{r}, records[at:])
 	if r.text != nil {
 		r.text.records = append(r.text.records, r)
 	}

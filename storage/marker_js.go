@@ -41,7 +41,7 @@ var jsNow = browser.Global("Date", "now")
 // checkMarker reads the marker, and empties the journal if localStorage has
 // been cleared.
 func (j *journal) checkMarker() {
-	item, err := getItem(j.prefix + markerKey)
+	item, err := j.item(markerKey)
 	if err != nil {
 		return
 	}
@@ -83,7 +83,7 @@ func (j *journal) advanceMarker() (stamp int64, marked bool) {
 		j.born = at
 	}
 	// The width is fixed, so a full origin still has room to replace it.
-	if _, err := callStorage("setItem", j.prefix+markerKey, fmt.Sprintf("%014d %014d", j.born, j.lastStamp)); err != nil {
+	if err := j.setItem(markerKey, fmt.Sprintf("%014d %014d", j.born, j.lastStamp)); err != nil {
 		return j.lastStamp, false
 	}
 	j.ownStamp = j.lastStamp

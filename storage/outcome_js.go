@@ -41,7 +41,7 @@ func (j *journal) committed(b *batch) {
 	_, _ = browser.Method(channel, "postMessage", strings.Join(news, " "))
 	// Only now may the value that a spilled one replaces leave localStorage.
 	for _, key := range news[1:] {
-		if item, err := getItem(j.prefix + key); err == nil {
+		if item, err := j.item(key); err == nil {
 			if r := j.holder(key, item); r != nil && r.spilled() {
 				j.putStub(key)
 			}
@@ -80,7 +80,7 @@ func (j *journal) tellFailed(adds []*record) {
 		if !r.spilled() || !r.live() || !j.knows(r) {
 			continue
 		}
-		if item, _ := getItem(j.prefix + r.key); j.holder(r.key, item) == r {
+		if j.holds(r) {
 			j.failed[r.key] = j.noRoom
 			j.tell(host.Event{Kind: host.Failed, Key: r.key, Err: j.noRoom})
 		} else {

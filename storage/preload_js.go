@@ -41,9 +41,7 @@ func preload() {
 	defer mu.Unlock()
 	listed := false
 	db.transact(func(tx *transaction) {
-		tx.listKeys("", func(ids []string) {
-			loadLikelyStores(ids)
-		})
+		tx.listKeys("", loadLikelyStores)
 	}, func(error) { listed = true })
 	db.await(loadPatience, func() bool {
 		for _, j := range journals {

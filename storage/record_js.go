@@ -5,7 +5,6 @@ package storage
 import (
 	"fmt"
 	"hash/crc32"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,23 +30,7 @@ type record struct {
 	told     bool // A watcher has heard that it lost a race.
 }
 
-// A text is a value. A save and its copy share one, in memory and on disk.
-type text struct {
-	id      string
-	length  int
-	value   js.Value // A string, which takes none of Go's memory.
-	records []*record
-}
-
-func newText(value js.Value) *text {
-	return &text{id: strconv.FormatUint(rand.Uint64(), 36), length: boxed.Invoke(value).Length(), value: value}
-}
-
-var (
-	boxed    = browser.Global("Object")
-	slice    = browser.Global("String", "prototype", "slice")
-	thisPage = fingerprint(browser.Global("location", "pathname"))
-)
+var thisPage = fingerprint(browser.Global("location", "pathname"))
 
 // fingerprint tells strings apart, and null from all of them.
 func fingerprint(item js.Value) string {
@@ -83,25 +66,22 @@ func parseRecord(id string) (prefix string, r *record) {
 
 func (r *record) live() bool { return r.removals == 0 }
 
+func (r *record) isAfter(other *record) bool {
+	return r.stamp > other.stamp || r.stamp == other.stamp && r.id > other.id
+}
+
+// explains reports whether localStorage would hold item after the record's change.
+func (r *record) explains(item js.Value) bool {
+	if r.text == nil {
+		return item.IsNull()
+	}
+	return item.Equal(r.text.value) || item.Equal(stub) || r.spilled() && r.over == fingerprint(item)
+}
+
 // outdated reports whether the record holds a value that a replay has displaced.
 func (r *record) outdated() bool { return r.stamp == 0 }
 
 // spilled reports whether the record's value was too much for localStorage.
 func (r *record) spilled() bool { return r.over != "" && r.text != nil }
-
-// chunkLength keeps a chunk under 64 KiB. Chromium drops a larger value that is
-// written as the page closes.
-const chunkLength = 30_000
-
-// chunks returns the start of the keys that the text is stored under.
-func (t *text) chunks(prefix string) string { return prefix + " ~" + t.id + "/" }
-
-func (t *text) write(tx *transaction, prefix string) {
-	tx.carries(t.length)
-	for at := 0; at < t.length; at += chunkLength {
-		chunk, _ := browser.Call(slice, t.value, at, at+chunkLength)
-		tx.request("put", chunk, fmt.Sprintf("%s%09d", t.chunks(prefix), at))
-	}
-}
 
 func anyLive(records []*record) bool { return slices.ContainsFunc(records, (*record).live) }

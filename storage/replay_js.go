@@ -3,13 +3,11 @@
 package storage
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 	"syscall/js"
 	"time"
 
-	"github.com/savekit/savekit/internal/browser"
 	"github.com/savekit/savekit/internal/host"
 )
 
@@ -93,23 +91,6 @@ func (j *journal) unknown(ids []string) (fresh []*record) {
 	return fresh
 }
 
-// uncollected counts the characters that have been read since Go last collected
-// its garbage. Only that lets go of a JavaScript string, and a tab that does
-// nothing but follow another makes too little garbage to start it.
-var uncollected int
-
-// read leaves the value undefined if a chunk is missing.
-func (t *text) read(request js.Value) {
-	if value := request.Get("result").Call("join", ""); boxed.Invoke(value).Length() == t.length {
-		t.value = value
-	}
-	uncollected += t.length
-	if uncollected > 32<<20 {
-		uncollected = 0
-		go runtime.GC()
-	}
-}
-
 // merge brings the journal in line with the database, which has the given ids.
 func (j *journal) merge(ids []string, fresh []*record) {
 	j.checkMarker()
@@ -137,7 +118,7 @@ func (j *journal) merge(ids []string, fresh []*record) {
 		if r.over == "" && !j.changed[r.key] {
 			continue // The browser has yet to tell of it, or has done so.
 		}
-		if item, err := getItem(j.prefix + r.key); err == nil && j.holder(r.key, item) == r {
+		if j.holds(r) {
 			if r.spilled() {
 				j.putStub(r.key)
 			}
@@ -164,7 +145,7 @@ func (j *journal) replay(records []*record) {
 		if !inLocalStorage(r.key) || !r.live() || j.records[r.key][0] != r {
 			continue
 		}
-		item, err := getItem(j.prefix + r.key)
+		item, err := j.item(r.key)
 		holder := j.holder(r.key, item)
 		if err == nil && holder != r && r.marked && r.stamp > j.baseline {
 			if r.spilled() || j.putItem(r.key, r.text) != nil {
@@ -179,36 +160,4 @@ func (j *journal) replay(records []*record) {
 			j.dropKey(r.key) // The removal has long been on disk.
 		}
 	}
-}
-
-// tellLosers hands the watchers each value that was stored and is not its key's.
-// Its record stays until the key is next written. Except at the start, a key
-// that has no holder is passed over: a newer record is usually on its way.
-func (j *journal) tellLosers(atStart bool) {
-	untold := func(r *record) bool { return r.text != nil && (r.stored || r.outdated()) && r.live() && !r.told }
-	for key, records := range j.records {
-		if len(records) == 1 && !atStart || !slices.ContainsFunc(records, untold) || !inLocalStorage(key) || !j.watched(key) {
-			continue
-		}
-		item, err := getItem(j.prefix + key)
-		holder := j.holder(key, item)
-		if err != nil || holder == nil && !atStart {
-			continue
-		}
-		for _, r := range records {
-			if untold(r) && (holder == nil || holder.text == nil || !holder.text.value.Equal(r.text.value)) {
-				j.tellLost(r)
-			}
-		}
-	}
-}
-
-func (j *journal) tellLost(r *record) {
-	r.told = true
-	event := host.Event{Kind: host.Lost, Key: r.key}
-	if r.outdated() {
-		event.Kind = host.Outdated
-	}
-	event.Value, _ = browser.Bytes(r.text.value)
-	j.tell(event)
 }

@@ -27,15 +27,13 @@ func listenToPage() {
 	// A game may clear both localStorage and sessionStorage, and then reload.
 	listen(js.Global(), "pagehide", func(j *journal, _ js.Value) { j.checkMarker() })
 	listen(js.Global(), "visibilitychange", func(j *journal, _ js.Value) {
-		if hidden() {
+		if browser.Hidden() {
 			j.sendNow()
 		} else {
 			j.refresh() // A page in the back-forward cache gets no messages.
 		}
 	})
 }
-
-func hidden() bool { return browser.Text(browser.Global("document", "visibilityState")) == "hidden" }
 
 func (j *journal) itemChanged(event js.Value) {
 	if !event.Get("storageArea").Equal(browser.Global("localStorage")) {
@@ -46,7 +44,7 @@ func (j *journal) itemChanged(event js.Value) {
 		j.tell(host.Event{Kind: host.Changed})
 	} else if key, ours := strings.CutPrefix(browser.Text(event.Get("key")), j.prefix); ours && j.watched(key) {
 		j.changed[key] = true
-		if item, _ := getItem(j.prefix + key); !j.loaded || !item.Equal(stub) && j.holder(key, item) != nil {
+		if item, _ := j.item(key); !j.loaded || !item.Equal(stub) && j.holder(key, item) != nil {
 			j.tellChanged(key)
 		} else if !item.Equal(stub) {
 			// The history that goes with it should be here before the game looks. If the

@@ -104,11 +104,7 @@ func (w *watch) Drain() {
 func (w *watch) Stop() {
 	mu.Lock()
 	defer mu.Unlock()
-	for i, other := range w.watches {
-		if other == w {
-			w.watches = append(w.watches[:i:i], w.watches[i+1:]...)
-		}
-	}
+	w.watches = without(w.watches, w)
 }
 
 // await waits for the batches so far that add a wanted record, and reports

@@ -3,32 +3,24 @@
 package main
 
 import (
-	"bytes"
-	"maps"
-	"slices"
+	"fmt"
+	"strings"
 	"syscall/js"
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/savekit/savekit/internal/browser"
 	"github.com/savekit/savekit/internal/engine"
+	"github.com/savekit/savekit/internal/format"
 )
 
-// jsArray sends a list as one JSON text, which crosses into JavaScript much
+// jsInfos sends a list as one JSON text, which crosses into JavaScript much
 // faster than its values would one by one.
-func jsArray[T any](list []T, encode func(*jsontext.Encoder, T)) js.Value {
-	var text bytes.Buffer
-	e := jsontext.NewEncoder(&text, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	write(e, jsontext.BeginArray)
-	for _, item := range list {
-		encode(e, item)
-	}
-	write(e, jsontext.EndArray)
-	return jsJSON.Call("parse", browser.String(text.Bytes()))
-}
-
 func jsInfos(list []engine.Info) js.Value {
-	array := jsArray(list, encodeInfo)
+	var objects []string
+	for _, info := range list {
+		objects = append(objects, infoJSON(info))
+	}
+	array := jsJSON.Call("parse", jsText("["+strings.Join(objects, ",")+"]"))
 	for i, info := range list {
 		if url, ok := dataURL(info.Thumbnail); ok { // It is too long to gain from the JSON.
 			array.Index(i).Set("thumbnail", url)
@@ -37,38 +29,24 @@ func jsInfos(list []engine.Info) js.Value {
 	return array
 }
 
-func write(e *jsontext.Encoder, tokens ...jsontext.Token) {
-	for _, token := range tokens {
-		if err := e.WriteToken(token); err != nil {
-			panic(err) // The tokens are out of order.
-		}
+func infoJSON(info engine.Info) string {
+	text := fmt.Appendf(nil, `{"name":%s,"timestamp":%d,"version":%d,"sizeBytes":%d`, quoted(info.Name), info.Timestamp, info.Version, info.SizeBytes)
+	text = format.AppendSummary(text, info.Summary)
+	if info.Damaged {
+		text = append(text, `,"damaged":true`...)
+	} else if info.Err != nil {
+		text = append(text, `,"unsupported":true`...)
 	}
+	if info.ID != "" {
+		text = fmt.Appendf(text, `,"id":%s`, quoted(info.ID))
+	}
+	if info.Kept {
+		text = append(text, `,"kept":true`...)
+	}
+	return string(text) + "}"
 }
 
-func encodeInfo(e *jsontext.Encoder, b engine.Info) {
-	name := jsontext.String
-	write(e, jsontext.BeginObject,
-		name("name"), jsontext.String(b.Name),
-		name("timestamp"), jsontext.Int(b.Timestamp),
-		name("version"), jsontext.Int(int64(b.Version)),
-		name("sizeBytes"), jsontext.Int(int64(b.SizeBytes)))
-	if len(b.Summary) > 0 {
-		write(e, name("summary"), jsontext.BeginObject)
-		for _, key := range slices.Sorted(maps.Keys(b.Summary)) {
-			write(e, name(key), jsontext.String(b.Summary[key]))
-		}
-		write(e, jsontext.EndObject)
-	}
-	if b.Damaged {
-		write(e, name("damaged"), jsontext.True)
-	} else if b.Err != nil {
-		write(e, name("unsupported"), jsontext.True)
-	}
-	if b.ID != "" {
-		write(e, name("id"), jsontext.String(b.ID))
-	}
-	if b.Kept {
-		write(e, name("kept"), jsontext.True)
-	}
-	write(e, jsontext.EndObject)
+func quoted(s string) []byte {
+	text, _ := jsontext.AppendQuote(nil, s) // Invalid UTF-8 becomes U+FFFD.
+	return text
 }

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"syscall/js"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/savekit/savekit/internal/browser"
 	"github.com/savekit/savekit/internal/engine"
 	"github.com/savekit/savekit/internal/format"
@@ -110,8 +108,12 @@ func loaded(l engine.Loaded, err error) (fields, error) {
 	if l.Ahead != "" {
 		f["ahead"] = l.Ahead
 	}
-	if len(l.Skipped) > 0 {
-		f["skipped"] = jsArray(l.Skipped, func(e *jsontext.Encoder, name string) { write(e, jsontext.String(name)) })
+	var skipped []any
+	for _, name := range l.Skipped {
+		skipped = append(skipped, jsText(name))
+	}
+	if skipped != nil {
+		f["skipped"] = skipped
 	}
 	return f, err
 }

@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/savekit/savekit/internal/browser"
 	"github.com/savekit/savekit/internal/format"
 )
 
 func exported(code string, err error) (fields, error) {
-	return fields{"code": browser.String([]byte(code))}, err
+	return fields{"code": jsText(code)}, err
 }
 
 // withCode makes an operation of a function that is given pasted text.

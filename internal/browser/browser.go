@@ -68,6 +68,9 @@ func Is(v js.Value, t js.Type) bool {
 func Global(path ...string) js.Value {
 	v := js.Global()
 	for _, property := range path {
+		if !v.Truthy() { // To ask would throw, which is slow.
+			return js.Undefined()
+		}
 		v, _ = Get(v, property)
 	}
 	return v
@@ -80,3 +83,8 @@ func Text(v js.Value) string {
 	}
 	return v.String()
 }
+
+// Hidden reports whether the page is out of sight, and so may never run a timer again.
+func Hidden() bool { return Global("document", "visibilityState").Equal(hidden) }
+
+var hidden = js.ValueOf("hidden")

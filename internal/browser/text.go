@@ -70,7 +70,7 @@ func appendUTF8(text []byte, s js.Value) ([]byte, error) {
 	array := scratch
 	size := encodeInto.Invoke(s, array).Get("written").Int()
 	if size > scratchSize-4 { // The next character may not have fitted.
-		if object.Invoke(s).Length() > maxLength {
+		if Length(s) > maxLength {
 			return nil, tooLong(maxLength)
 		}
 		// Under jsdom, the encoder's arrays are not of the class that Go asks for.
@@ -81,6 +81,9 @@ func appendUTF8(text []byte, s js.Value) ([]byte, error) {
 	js.CopyBytesToGo(text[len(text)-size:], array)
 	return text, nil
 }
+
+// Length returns the length of the JavaScript string s, in UTF-16 units.
+func Length(s js.Value) int { return object.Invoke(s).Length() }
 
 // IsBoxed reports whether v is a String object.
 func IsBoxed(v js.Value) bool {

@@ -16,7 +16,7 @@ var (
 )
 
 // A flaw is what a walk found. It gathers its path as the walk unwinds, so a
-// sound state pays nothing for paths, nor for the search for cycles: a cycle
+// good state pays nothing for paths, nor for the search for cycles: a cycle
 // ends as too deep or too large, and then shows as a reference passed twice.
 type flaw struct {
 	problem error

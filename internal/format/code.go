@@ -20,7 +20,7 @@ const (
 	MaxPasted = MaxStored * 3 / 2
 )
 
-// Export returns the code for stored bytes, sound or not.
+// Export returns the code for stored bytes, damaged or not.
 func Export(stored []byte) string {
 	// Packed text would deflate badly a second time.
 	if save, err := Parse(stored); err == nil && save.Compressed() {
@@ -41,12 +41,12 @@ var (
 	errOneCase  = fmt.Errorf("%w, and keep its capitals and small letters as they are", errChanged)
 )
 
-// readCode returns the stored bytes of the one sound code in text, which it
+// readCode returns the stored bytes of the one whole code in text, which it
 // overwrites. Words may look like a code's opening, so each is tried.
 func readCode(text []byte) ([]byte, error) {
 	text = unmangle(text)
 	var (
-		sound        []byte
+		found        []byte
 		number, body = 0, -1 // Of the last opening, while it is not closed.
 		problem      = errNoCode
 	)
@@ -56,10 +56,10 @@ func readCode(text []byte) ([]byte, error) {
 		} else if rest, ok := cutWord(text[i:], codeEnd); ok && 0 <= body && body <= i {
 			payload, err := decodeBody(text[body:i])
 			if err == nil && number <= Number {
-				if sound != nil {
+				if found != nil {
 					return nil, fmt.Errorf("%w: the code is doubled; paste it once", ErrCorrupt)
 				}
-				sound = payload
+				found = payload
 			}
 			body, problem = -1, err
 		} else if ok && errors.Is(problem, errNoCode) && (len(rest) == 0 || !isBase64(rest[0])) {
@@ -67,8 +67,8 @@ func readCode(text []byte) ([]byte, error) {
 		}
 	}
 	switch {
-	case sound != nil:
-		return inflate(sound[4:], int(min(binary.BigEndian.Uint32(sound), math.MaxInt32)))
+	case found != nil:
+		return inflate(found[4:], int(min(binary.BigEndian.Uint32(found), math.MaxInt32)))
 	case number > Number:
 		return nil, fmt.Errorf("%w: the code is in format %d; update the game", ErrVersionUnsupported, number)
 	}

@@ -71,12 +71,17 @@ func (h Header) appendSigned(text []byte) []byte {
 	text = appendInt(text, `,"sequence":`, h.Sequence)
 	text = appendInt(text, `,"version":`, int64(h.Version))
 	text = appendInt(text, `,"timestamp":`, h.Timestamp)
-	if len(h.Summary) == 0 {
+	return AppendSummary(text, h.Summary)
+}
+
+// AppendSummary adds a "summary" member to a JSON object, unless it is empty.
+func AppendSummary(text []byte, summary map[string]string) []byte {
+	if len(summary) == 0 {
 		return text
 	}
 	before := `,"summary":{`
-	for _, key := range slices.Sorted(maps.Keys(h.Summary)) {
-		text = appendString(appendString(text, before, key), ":", h.Summary[key])
+	for _, key := range slices.Sorted(maps.Keys(summary)) {
+		text = appendString(appendString(text, before, key), ":", summary[key])
 		before = ","
 	}
 	return append(text, '}')

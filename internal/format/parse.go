@@ -10,7 +10,7 @@ import (
 	"github.com/savekit/savekit/storage"
 )
 
-// A Save is a sound save, whose data has not been looked at yet.
+// A Save has passed its checks, but its data has not been looked at yet.
 type Save struct {
 	Header
 	// Bare is set for an object with only a version, a timestamp and data, as

@@ -3,6 +3,9 @@
 //
 // A copy is routine or kept. Routine copies thin out with age. Kept ones hold
 // progress that no later save continues, and do not expire.
+//
+// Copies lie in the store beside the saves, unless the store offers a place apart
+// for them, as a browser's does with IndexedDB.
 package history
 
 import (

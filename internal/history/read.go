@@ -29,7 +29,10 @@ func (h *History) readCopy(stem string, r record) (Copy, error) {
 	c := Copy{ID: r.id(), Kept: r.kept(), Value: value}
 	if !found {
 		c.Err = errGone
-	} else if c.Save, c.Err = format.Parse(value); c.Err == nil && sumOf(stem, value) != r.sum {
+		return c, err
+	}
+	c.Save, c.Err = format.Parse(value)
+	if c.Err == nil && sumOf(stem, value) != r.sum {
 		c.Save, c.Err = nil, errChanged
 	}
 	return c, err

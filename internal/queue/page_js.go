@@ -31,21 +31,10 @@ func callback(run func()) js.Func {
 	return js.FuncOf(func(js.Value, []js.Value) any { go run(); return nil })
 }
 
-var hiddenState, pageHideEvent = js.ValueOf("hidden"), js.ValueOf("pagehide")
-
 // pageHidden reports whether the page may never run a timer again. While a
 // game's own pagehide listener runs, the page may still call itself visible.
 func pageHidden() bool {
-	return propertyIs("document", "visibilityState", hiddenState) || propertyIs("event", "type", pageHideEvent)
-}
-
-func propertyIs(global, property string, want js.Value) bool {
-	object, _ := browser.Get(js.Global(), global)
-	if !browser.Is(object, js.TypeObject) {
-		return false
-	}
-	value, _ := browser.Get(object, property)
-	return value.Equal(want)
+	return browser.Hidden() || browser.Text(browser.Global("event", "type")) == "pagehide"
 }
 
 // whenPageHides calls run at each event that may be the page's last. Firefox
