@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"syscall/js"
 
@@ -161,11 +162,9 @@ func (j *journal) putStub(key string) { _ = j.setItem(key, stub) }
 func inLocalStorage(key string) bool { return !strings.Contains(key, ":") }
 
 func (j *journal) remember(r *record) {
-	records, at := j.records[r.key], 0
-	for at < len(records) && records[at].isAfter(r) {
-		at++
-	}
-	j.records[r.key] = slices.Concat(records[:at], []*record{r}, records[at:])
+	records := append([]*record{r}, j.records[r.key]...)
+	sort.SliceStable(records, func(a, b int) bool { return records[a].isAfter(records[b]) })
+	j.records[r.key] = records
 	if r.text != nil {
 		r.text.records = append(r.text.records, r)
 	}

@@ -77,7 +77,9 @@ func changesText(t reflect.Type) bool {
 	if t.Kind() != reflect.String {
 		return true
 	}
-	text := sample(clone(reflect.ValueOf("key").Convert(t)))
+	key := reflect.New(t)
+	key.Elem().SetString("key")
+	text := sample(key)
 	return text != nil && string(text) != `"key"`
 }
 

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"io"
 	"runtime"
 	"sync/atomic"
@@ -19,7 +18,7 @@ func rehearse() {
 		return
 	}
 	encode := func(w io.Writer) error {
-		_, err := w.Write(bytes.Repeat([]byte("1234567890"), 300)) // Enough to be compressed.
+		_, err := w.Write(make([]byte, 4<<10)) // Enough to be compressed.
 		return err
 	}
 	e, _ := Open(Config{

@@ -2,7 +2,6 @@ package history
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/savekit/savekit/internal/format"
@@ -41,7 +40,7 @@ func (h *History) withFormat1(copies []record, stem string, keys []string) []rec
 	for _, r := range copies {
 		next = min(next, r.clock)
 	}
-	sort.SliceStable(old, func(i, j int) bool { return old[i].clock < old[j].clock })
+	sortByClock(old)
 	for i := range slices.Backward(old) {
 		old[i].clock = max(min(old[i].clock, next-1), 0)
 		next = old[i].clock

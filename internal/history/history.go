@@ -90,7 +90,6 @@ func (h *History) Keys() ([]string, error) {
 	}
 	h.copies, h.inStore, h.keys, h.listed = map[string][]record{}, 0, keys, true
 	for stem, copies := range found {
-		sort.SliceStable(copies, func(i, j int) bool { return copies[i].clock < copies[j].clock })
 		h.setRecords(stem, copies)
 	}
 	return keys, nil
@@ -115,11 +114,16 @@ func (h *History) Slots() ([]shelf.Slot, error) {
 func (h *History) Has(slot shelf.Slot) bool { return len(h.copies[slot.ShortStem]) > 0 }
 
 func (h *History) setRecords(stem string, copies []record) {
+	sortByClock(copies)
 	h.inStore += sizeInStore(copies) - sizeInStore(h.copies[stem])
 	h.copies[stem] = copies
 	if len(copies) == 0 {
 		delete(h.copies, stem)
 	}
+}
+
+func sortByClock(copies []record) {
+	sort.SliceStable(copies, func(i, j int) bool { return copies[i].clock < copies[j].clock })
 }
 
 func sizeInStore(copies []record) (size int64) {
@@ -135,10 +139,10 @@ func (r record) samePlace(other record) bool { return r.key == other.key && r.ap
 
 // noteRecord adds a record, or replaces the one of the same copy.
 func (h *History) noteRecord(stem string, r record) {
-	copies := slices.DeleteFunc(slices.Clone(h.copies[stem]), r.samePlace)
-	at := len(copies)
-	for at > 0 && copies[at-1].clock > r.clock {
-		at--
-	}
-	h.setRecords(stem, slices.Insert(copies, at, r))
+	h.setRecords(stem, append(h.recordsExcept(stem, r), r))
+}
+
+// recordsExcept leaves the slot's list as it is, since a caller may be ranging over it.
+func (h *History) recordsExcept(stem string, r record) []record {
+	return slices.DeleteFunc(slices.Clone(h.copies[stem]), r.samePlace)
 }

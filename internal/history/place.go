@@ -88,7 +88,7 @@ func (h *History) loadCopy(r record) (value []byte, found bool, err error) {
 func (h *History) removeCopy(stem string, r record) error {
 	err := h.placeOf(r, false).Remove(r.key)
 	if err == nil {
-		h.setRecords(stem, slices.DeleteFunc(slices.Clone(h.copies[stem]), r.samePlace))
+		h.setRecords(stem, h.recordsExcept(stem, r))
 	}
 	return err
 }

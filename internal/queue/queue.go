@@ -5,6 +5,7 @@ package queue
 import (
 	"errors"
 	"slices"
+	"sort"
 	"sync"
 	"time"
 
@@ -72,12 +73,8 @@ func (q *Queue) Add(w *Write, canWait bool) error {
 	canWait = canWait && !pageHidden()
 	q.mu.Lock()
 	if i := q.find(w.Slot); i < 0 || q.pending[i].Taken < w.Taken {
-		q.pending = slices.DeleteFunc(q.pending, func(old *Write) bool { return old.Slot == w.Slot })
-		at := len(q.pending)
-		for at > 0 && q.pending[at-1].Taken > w.Taken {
-			at--
-		}
-		q.pending = slices.Insert(q.pending, at, w)
+		q.pending = append(slices.DeleteFunc(q.pending, func(old *Write) bool { return old.Slot == w.Slot }), w)
+		sort.SliceStable(q.pending, func(i, j int) bool { return q.pending[i].Taken < q.pending[j].Taken })
 	}
 	canWait = canWait && !q.closed
 	if canWait && (q.cancel == nil || q.retries) {
