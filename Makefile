@@ -57,10 +57,12 @@ test-windows:
 test-firefox: test-programs
 	TEST_BROWSER=firefox $(NODE_TEST) e2e/*.test.js
 
+IN_WEBKIT := api mistakes lifetime adopt move database tabs
+
 test-webkit: test-programs
 	scripts/webkit driver
 	scripts/need XAUTH xauth xauth
-	TEST_BROWSER=webkit "$$(scripts/need XVFB_RUN xvfb-run xvfb)" -a $(NODE_TEST) e2e/api.test.js e2e/database.test.js e2e/tabs.test.js e2e/webkit/*.test.js
+	TEST_BROWSER=webkit "$$(scripts/need XVFB_RUN xvfb-run xvfb)" -a $(NODE_TEST) $(IN_WEBKIT:%=e2e/%.test.js) e2e/webkit/*.test.js
 
 # What the page tests load.
 test-programs: wasm $(MODULES) .bin/first-release/savekit.wasm

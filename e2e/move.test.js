@@ -1,8 +1,5 @@
 // Thumbnails, and moving saves, through the JavaScript API. Go's tests cover the rules behind it.
-import assert from 'node:assert/strict';
-import { pageTest } from './pages.js';
-
-const gives = (name, run, expected) => pageTest(name, async ({ openKit }) => assert.deepEqual(await (await openKit()).evaluate(run), expected));
+import { gives } from './pages.js';
 
 gives(
   'a thumbnail comes back as the same data URL, in listings and codes',

@@ -40,6 +40,9 @@ export function pageTest(name, run) {
   });
 }
 
+/** Runs a function in a page that has started savekit, and compares what it returns. */
+export const gives = (name, run, expected) => pageTest(name, async ({ openKit }) => assert.deepEqual(await (await openKit()).evaluate(run), expected));
+
 /** Gives a page or frame `kit`, which is savekit.js, and `game()`, which starts a game. */
 export async function loadKit(page, { init = true, from = '/web' } = {}) {
   await page.evaluate(
