@@ -8,6 +8,7 @@ import (
 	"math"
 	"net/netip"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 	"unicode/utf8"
@@ -180,6 +181,9 @@ func TestDecodingAgreesWithEncodingJSON(outer *testing.T) {
 			}
 			var want tree
 			wantErr := json.Unmarshal(compact.Bytes(), &want)
+			if bad, ok := errors.AsType[*json.UnmarshalTypeError](wantErr); ok && strings.HasSuffix(bad.Field, "Any") {
+				continue // A number beyond a float64, which savekit loads as a json.Number.
+			}
 			p, _ := holding(outer, storage.InMemory(), tree{})
 			_, err := p.Adopt("a", text, 1, someTime)
 			got, peekErr := p.Peek("a")
@@ -191,7 +195,7 @@ func TestDecodingAgreesWithEncodingJSON(outer *testing.T) {
 	})
 }
 
-// rounded undoes the one difference that is meant: exact integers in an interface.
+// rounded undoes a difference that is meant: exact integers in an interface.
 func rounded(v *tree) *tree {
 	var round func(any) any
 	round = func(v any) any {

@@ -257,6 +257,48 @@ func TestAValueThatWouldChangeIsRefusedByPath(t *testing.T) {
 	refused(t, map[landmark]int{{}: 1, {roundabout}: 2}, "duplicate")
 }
 
+// appended has only AppendText, which json/v2 calls and encoding/json did not.
+type appended int
+
+func (appended) AppendText(text []byte) ([]byte, error) { return append(text, "one"...), nil }
+
+// capped has only UnmarshalJSON, which changes a number over 10.
+type capped int
+
+func (c *capped) UnmarshalJSON(data []byte) error {
+	defer func() { *c = min(*c, 10) }()
+	return json.Unmarshal(data, (*int)(c))
+}
+
+func TestAMapsKeysAreCheckedAsValuesAre(t *testing.T) {
+	refused(t, map[lowered]int{"Sword": 1, "sword": 2}, `state has a key that is "Sword", and would be read back as "sword"`)
+	refused(t, map[time.Time]int{time.Date(1850, 1, 1, 0, 0, 0, 0, time.FixedZone("Amsterdam", 1172)): 1}, "state has a key that is 1850")
+	refused(t, map[rank]int{0: 1}, "state has a key that", "there is no rank 0")
+	is.New(t).True(refusal[map[appended]int]() != nil)
+	survives(t, map[time.Time]rank{someTime.UTC(): 1})
+}
+
+func TestRareValuesAreExactOrRefused(t *testing.T) {
+	type odds struct {
+		Chance float64 `json:",string"`
+	}
+	type bet struct {
+		Odds  any
+		Items []int `json:",omitempty"`
+	}
+	refused(t, bet{[]odds{{math.NaN()}}, []int{}}, "state.Odds[0].Chance is NaN")
+	refused(t, []*any{new(any([]int(nil)))}, "state[0] points to an empty")
+	refused(t, []*json.RawMessage{new(json.RawMessage)}, "state[0] points to an empty")
+	refused(t, []capped{10, 20}, "state[1] is 20, and would be read back as 10")
+	survives(t, []any{json.Number("1e999")})
+
+	var deep any = [][][]map[string]struct{}{{{{"": {}}}}}
+	for range 508 {
+		deep = []any{deep}
+	}
+	refused(t, deep, "512 levels")
+}
+
 func TestTextThatGoesBadBetweenSavesIsRefused(t *testing.T) {
 	line := strings.Repeat("é", 40)
 	p, lines := holding(t, storage.InMemory(), []string{line, line})

@@ -50,6 +50,9 @@ func (c *Codec) Decode(data []byte, state, defaults any) (dropped []string, err 
 	s := search{thorough: json.Unmarshal(data, state, strict, hooks, jsontext.AllowDuplicateNames(!c.untyped)) != nil}
 	if s.thorough {
 		v.SetZero()
+		if c.untyped { // A number may have been beyond a float64.
+			hooks = exactNumbers
+		}
 		err = json.Unmarshal(data, state, lenient, hooks)
 	}
 	if err != nil || !s.thorough && defaults == nil {

@@ -1,7 +1,7 @@
 package codec
 
 import (
-	"maps"
+	stdjson "encoding/json"
 	"reflect"
 
 	"github.com/savekit/savekit/internal/format"
@@ -51,7 +51,7 @@ func (w *walk) follow(p *plan, v reflect.Value, depth int) (f *flaw) {
 	case p.kind == reflect.Slice:
 		f = w.visitSlice(p.elem(), v, depth+1)
 	default:
-		f = w.visitMap(p.elem(), v, depth+1)
+		f = w.visitMap(p, v, depth+1)
 	}
 	w.hops--
 	if f != nil {
@@ -98,8 +98,10 @@ func (p *plan) leavesNoTrace(v reflect.Value) bool {
 		return len(p.members()) > 0
 	}
 	switch p.kind {
-	case reflect.Pointer, reflect.Interface, reflect.Slice, reflect.Map, kindNumber:
-		return p.writes == byKind && v.IsZero()
+	case reflect.Interface:
+		return v.IsNil() || planOf(v.Elem().Type()).leavesNoTrace(v.Elem())
+	case reflect.Pointer, reflect.Slice, reflect.Map, kindNumber:
+		return (p.writes == byKind || p.Type == reflect.TypeFor[stdjson.RawMessage]()) && v.IsZero()
 	}
 	return false
 }
@@ -119,57 +121,4 @@ func (w *walk) visitSlice(elem *plan, v reflect.Value, depth int) *flaw {
 		v.Set(private)
 	}
 	return w.visitElements(elem, v, depth)
-}
-
-func (w *walk) visitMap(elem *plan, v reflect.Value, depth int) *flaw {
-	if depth > format.MaxDepth {
-		return tooDeep()
-	}
-	switch m := v.Interface().(type) { // The commonest maps are several times quicker without reflection.
-	case map[string]float64:
-		return visitPlainMap(w, v, m)
-	case map[string]int:
-		return visitPlainMap(w, v, m)
-	case map[string]bool:
-		return visitPlainMap(w, v, m)
-	}
-	entries := reflect.ValueOf(v.Interface()).MapRange() // Not v.MapRange, which would follow v to the copy.
-	if w.copying {
-		v.Set(reflect.MakeMapWithSize(v.Type(), v.Len()))
-	}
-	key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(elem.Type).Elem()
-	if hasTextKeys(v.Type()) {
-		w.methods, w.textKeys = true, true
-	}
-	for entries.Next() {
-		key.SetIterKey(entries)
-		value.SetIterValue(entries)
-		if key.Kind() == reflect.String {
-			if f := w.checkText(key.String()); f != nil {
-				return flawed("has a key that %w", f.problem)
-			}
-		}
-		if f := w.visit(elem, value, depth); f != nil {
-			return f.at(key.Interface())
-		}
-		if w.copying {
-			v.SetMapIndex(key, value)
-		}
-	}
-	return nil
-}
-
-func visitPlainMap[V any](w *walk, v reflect.Value, m map[string]V) *flaw {
-	for key, value := range m {
-		if f := w.checkText(key); f != nil {
-			return flawed("has a key that %w", f.problem)
-		}
-		if number, ok := any(value).(float64); ok && w.checkFloat(number) != nil {
-			return w.checkFloat(number).at(key)
-		}
-	}
-	if w.copying {
-		v.Set(reflect.ValueOf(maps.Clone(m)))
-	}
-	return nil
 }

@@ -53,14 +53,9 @@ func (p *plan) methodProblem(addressable bool) string {
 	return borrowingProblem(t, p.writes, p.reads)
 }
 
-// hasTextKeys reports whether the keys of a map type are written by their MarshalText.
-func hasTextKeys(t reflect.Type) bool {
-	key := t.Key()
-	return key.Kind() != reflect.String && key.NumMethod() > 0 && is[encoding.TextMarshaler](key)
-}
-
 func keyProblem(t reflect.Type) string {
-	writes, reads, zero := is[encoding.TextMarshaler](t), has[encoding.TextUnmarshaler](t), reflect.Zero(t)
+	writes := is[encoding.TextMarshaler](t) || is[encoding.TextAppender](t)
+	reads, zero := has[encoding.TextUnmarshaler](t), reflect.Zero(t)
 	switch isString := t.Kind() == reflect.String; {
 	case isString && (!writes || !reads || !changesText(t)): // Such a key is written as it is, but read by UnmarshalText.
 		return ""

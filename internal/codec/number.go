@@ -31,9 +31,7 @@ var exactNumbers = json.WithUnmarshalers(json.UnmarshalFromFunc(func(dec *jsonte
 	case typed:
 		v.SetString(text)
 	default:
-		var number any
-		number, err = exactNumber(text)
-		v.Set(reflect.ValueOf(number))
+		v.Set(reflect.ValueOf(exactNumber(text)))
 	}
 	return err
 }))
@@ -42,18 +40,19 @@ func isNumber(text string) bool {
 	return jsontext.Value(text).Kind() == '0' && jsontext.Value(text).IsValid() && strings.TrimSpace(text) == text
 }
 
-// exactNumber prefers a float64, unless that would be saved as another integer.
-func exactNumber(text string) (any, error) {
-	if f, err := strconv.ParseFloat(text, 64); strings.ContainsAny(text, ".eE") || strconv.FormatFloat(f, 'f', -1, 64) == text {
-		return f, err
+// exactNumber prefers a float64, unless that would be saved as another integer, or
+// cannot hold the number.
+func exactNumber(text string) any {
+	if f, err := strconv.ParseFloat(text, 64); err == nil && (strings.ContainsAny(text, ".eE") || strconv.FormatFloat(f, 'f', -1, 64) == text) {
+		return f
 	}
 	if i, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return i, nil
+		return i
 	}
 	if u, err := strconv.ParseUint(text, 10, 64); err == nil {
-		return u, nil
+		return u
 	}
-	return stdjson.Number(text), nil
+	return stdjson.Number(text)
 }
 
 // hasLongNumber reports whether data may hold an integer that a float64 rounds.

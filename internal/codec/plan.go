@@ -18,6 +18,7 @@ type plan struct {
 	inline        bool    // It is an embedded struct, or a pointer to one, whose fields join those of its parent.
 	inert         bool    // Its values have nothing to check, and assigning one copies it.
 	fields        []field // Of a struct: those that are saved.
+	key           *plan   // Of a map.
 
 	// These are worked out on first use, since a type may lead back to itself.
 	elem    func() *plan
@@ -61,6 +62,9 @@ func newPlan(t reflect.Type, inline bool) *plan {
 	default:
 		p.writes, p.reads = methodsOf(t)
 	}
+	if t.Kind() == reflect.Map {
+		p.key = planOf(t.Key())
+	}
 	p.inert = !p.hasMethods() && (p.kind <= reflect.Uintptr || p.kind == reflect.Struct || p.kind == reflect.Array && p.elem().inert)
 	for i := 0; p.kind == reflect.Struct && i < t.NumField(); i++ {
 		if isSaved(t.Field(i)) {
@@ -78,16 +82,18 @@ const simpleLevels = 4
 // else fails. Such a value need not be checked before it is encoded.
 func (p *plan) isSimple(levels int) bool {
 	switch {
-	case p.hasMethods() || levels < 0:
+	case p.hasMethods():
+		return false
+	case p.kind <= reflect.Float64, p.kind == reflect.String:
+		return true
+	case levels == 0:
 		return false
 	case p.kind == reflect.Struct:
-		return !slices.ContainsFunc(p.fields, func(f field) bool { return f.omitEmpty || f.omitZero || !f.isSimple(levels-1) })
+		return !slices.ContainsFunc(p.fields, func(f field) bool { return f.omitEmpty || f.omitZero || f.quoted || !f.isSimple(levels-1) })
 	case p.kind == reflect.Map:
-		return !hasTextKeys(p.Type) && p.elem().isSimple(levels-1)
-	case p.kind == reflect.Slice, p.kind == reflect.Array:
-		return p.elem().isSimple(levels - 1)
+		return p.key.isSimple(0) && p.elem().isSimple(levels-1)
 	default:
-		return p.kind <= reflect.Float64 || p.kind == reflect.String
+		return (p.kind == reflect.Slice || p.kind == reflect.Array) && p.elem().isSimple(levels-1)
 	}
 }
 

@@ -191,11 +191,22 @@ func (w *walk) visitCustom(p *plan, v reflect.Value, depth int) *flaw {
 	if err == nil {
 		err = json.Unmarshal(text, back.Interface(), lenient, exactNumbers)
 	}
-	if err != nil {
-		return flawed("could not be saved and read back: %w", err)
+	if err == nil && p.writes == p.reads {
+		return nil
 	}
-	if p.kind == reflect.String && p.writes != p.reads && back.Elem().String() != v.String() {
-		return flawed("is %.40q, and would be read back as %.40q", v.String(), back.Elem().String())
+	return checkReadBack(v, back.Elem(), err)
+}
+
+// checkReadBack is given what reading v's JSON gave. It compares only strings,
+// numbers and bools, since a larger value may rightly come back in another form.
+func checkReadBack(v, back reflect.Value, err error) *flaw {
+	switch {
+	case err != nil:
+		return flawed("could not be saved and read back: %w", err)
+	case v.Kind() == reflect.String && back.String() != v.String():
+		return flawed("is %.40q, and would be read back as %.40q", v.String(), back.String())
+	case v.Kind() <= reflect.Float64 && back.Interface() != v.Interface():
+		return flawed("is %v, and would be read back as %v", v, back)
 	}
 	return nil
 }

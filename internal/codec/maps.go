@@ -1,0 +1,86 @@
+package codec
+
+import (
+	"encoding"
+	"maps"
+	"reflect"
+
+	"github.com/savekit/savekit/internal/format"
+)
+
+func (w *walk) visitMap(p *plan, v reflect.Value, depth int) *flaw {
+	if depth > format.MaxDepth {
+		return tooDeep()
+	}
+	switch m := v.Interface().(type) { // The commonest maps are several times quicker without reflection.
+	case map[string]float64:
+		return visitPlainMap(w, v, m)
+	case map[string]int:
+		return visitPlainMap(w, v, m)
+	case map[string]bool:
+		return visitPlainMap(w, v, m)
+	}
+	entries := reflect.ValueOf(v.Interface()).MapRange() // Not v.MapRange, which would follow v to the copy.
+	if w.copying {
+		v.Set(reflect.MakeMapWithSize(v.Type(), v.Len()))
+	}
+	elem := p.elem()
+	key, value := reflect.New(p.key.Type).Elem(), reflect.New(elem.Type).Elem()
+	for entries.Next() {
+		key.SetIterKey(entries)
+		value.SetIterValue(entries)
+		if f := w.checkKey(p.key, key); f != nil {
+			return flawed("has a key that %w", f.problem)
+		}
+		if f := w.visit(elem, value, depth); f != nil {
+			return f.at(key.Interface())
+		}
+		if w.copying {
+			v.SetMapIndex(key, value)
+		}
+	}
+	return nil
+}
+
+// checkKey differs from visit because JSON calls only the text methods of a key,
+// and writes a string as it is.
+func (w *walk) checkKey(p *plan, key reflect.Value) *flaw {
+	if key.Kind() == reflect.String {
+		if p.reads != byKind && has[encoding.TextUnmarshaler](p.Type) {
+			back := reflect.New(p.Type)
+			err := back.Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(key.String()))
+			if f := checkReadBack(key, back.Elem(), err); f != nil {
+				return f
+			}
+		}
+		return w.checkText(key.String())
+	}
+	if p.writes == byKind && p.kind != kindTime {
+		return nil
+	}
+	w.methods, w.textKeys = true, true
+	if marshaler, ok := key.Interface().(encoding.TextMarshaler); ok && w.blaming {
+		if _, err := marshaler.MarshalText(); err != nil {
+			return flawed("could not be saved: %w", err)
+		}
+	}
+	if p.kind == kindTime {
+		return w.visitKind(p, key, 0)
+	}
+	return nil
+}
+
+func visitPlainMap[V any](w *walk, v reflect.Value, m map[string]V) *flaw {
+	for key, value := range m {
+		if f := w.checkText(key); f != nil {
+			return flawed("has a key that %w", f.problem)
+		}
+		if number, ok := any(value).(float64); ok && w.checkFloat(number) != nil {
+			return w.checkFloat(number).at(key)
+		}
+	}
+	if w.copying {
+		v.Set(reflect.ValueOf(maps.Clone(m)))
+	}
+	return nil
+}
