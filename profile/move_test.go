@@ -62,6 +62,28 @@ func TestSavesOfOneInstantKeepTheirOrderThroughCopiesAndCodes(t *testing.T) {
 	})
 }
 
+func TestSlotsOfOneAgeKeepTheirLatestThroughCopiesAndRenames(t *testing.T) {
+	for _, savedAt := range []time.Time{someTime, {}} {
+		is, store := is.New(t), storage.InMemory()
+		g := start(t, store)
+		for level, name := range []string{"b", "c"} {
+			is.NoErr(errOf(g.Adopt(name, fmt.Appendf(nil, `{"level":%d}`, level), 1, savedAt)))
+		}
+		is.NoErr(errors.Join(g.Copy("c", "a"), g.Rename("c", "aa")))
+		continues(t, store, "b", 0)
+		is.NoErr(g.Rename("b", "z"))
+		continues(t, store, "z", 0)
+	}
+}
+
+func TestASaveWithNoTimeHasBackupsToo(t *testing.T) {
+	is, store := setUp(t)
+	put(t, store, "a", `{"savekit":1,"sequence":0,"version":1,"timestamp":0,"summary":{"level":"7"},"data":{"level":7}}`)
+	g := start(t, store)
+	is.NoErr(g.Replace("a"))
+	is.Equal(kept(t, g, "a"), []int{7})
+}
+
 func TestARenamedSlotTakesItsHistoryAndItsPlace(t *testing.T) {
 	is, store := setUp(t)
 	g := start(t, store).Saves("new", 50)

@@ -30,14 +30,10 @@ func (e *Engine) move(verb, from, to string, rename bool) error {
 		if err != nil {
 			return err
 		}
-		// The save takes the later of the two slots' places in the order, and a copy
-		// comes just before its source. So the latest slot stays the latest.
 		header := c.save.Header
-		header.Sequence = header.Order()
-		if !rename {
-			header.Sequence--
+		if header.Sequence, err = e.sequenceAfterMove(c, target, rename); err != nil {
+			return err
 		}
-		header.Sequence = max(header.Sequence, e.loadOrRecover(target).order(), 0)
 		mark, err := e.storeCopy(target, header, data)
 		if err != nil {
 			return report.Failed("write", target.Name, err)
@@ -59,6 +55,35 @@ func (e *Engine) move(verb, from, to string, rename bool) error {
 		}
 		return finish()
 	})
+}
+
+// sequenceAfterMove gives a save the later of the two slots' places in the order,
+// and a copy the place just before its source. The latest slot stays the latest,
+// even among slots of one age.
+func (e *Engine) sequenceAfterMove(source contents, target shelf.Slot, rename bool) (int64, error) {
+	sequence := source.order()
+	if !rename {
+		sequence--
+	}
+	moves := func(c contents) bool {
+		return c.slot.Key() == target.Key() || rename && c.slot.Key() == source.slot.Key()
+	}
+	var latest contents
+	othersLatest := int64(-1)
+	err := e.eachSlot(func(c contents) {
+		if c.order() > latest.order() {
+			latest = c
+		}
+		if !moves(c) {
+			othersLatest = max(othersLatest, c.order())
+		} else if c.slot.Key() == target.Key() {
+			sequence = max(sequence, c.order())
+		}
+	})
+	if moves(latest) {
+		return max(sequence, othersLatest+1), err
+	}
+	return max(min(sequence, othersLatest-1), 0), err
 }
 
 // removeRenamed ends a Rename, unless someone has written the source meanwhile.

@@ -57,7 +57,7 @@ func (h Header) Order() int64 {
 }
 
 // SequenceAt returns the sequence number of a save that has only a time.
-func SequenceAt(timestamp int64) int64 { return min(max(timestamp, 0), 1<<52) }
+func SequenceAt(timestamp int64) int64 { return min(max(timestamp, 1), 1<<52) }
 
 // Every save starts with these bytes and eight digits of checksum.
 const (

@@ -54,7 +54,7 @@ func (h *History) Each(slot shelf.Slot, visit func(Copy, error) bool) error {
 	}
 	for _, r := range slices.Backward(h.copies[slot.ShortStem]) {
 		c, err := h.readCopy(slot.ShortStem, r)
-		if err == nil && (errors.Is(c.Err, errGone) || c.Save != nil && c.Save.Order() <= deletedAt) {
+		if err == nil && (errors.Is(c.Err, errGone) || c.Save != nil && deletedAt > 0 && c.Save.Order() <= deletedAt) {
 			continue
 		}
 		if !visit(c, err) {
