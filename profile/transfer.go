@@ -7,7 +7,7 @@ import (
 
 // Copy puts the save of one slot in another, and keeps a copy of what was
 // there. The save keeps its time, and [Profile.ReadLatest] loads what it did
-// before. If the source is guarded, so is the target.
+// before, unless that was the target. If the source is guarded, so is the target.
 func (p *Profile[T]) Copy(from, to string) error { return p.engine.Copy(from, to) }
 
 // Rename is Copy, after which the source's backups move to the target and the
