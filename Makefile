@@ -57,7 +57,7 @@ test-windows:
 test-firefox: test-programs
 	TEST_BROWSER=firefox $(NODE_TEST) e2e/*.test.js
 
-IN_WEBKIT := api mistakes lifetime adopt move database tabs
+IN_WEBKIT := api mistakes lifetime adopt move database large tabs
 
 test-webkit: test-programs
 	scripts/webkit driver

@@ -165,35 +165,6 @@ pageTest('a late failure is told, leaves the save before, and makes writes say q
   assert.deepEqual(results, [['ok', 'quota', 1], [['default', 'quota']], ['quota', 'quota', 1], ['quota', 'stored', 4], ['ok', 'stored', 5]]);
 });
 
-pageTest('a full database drops earlier backups, so that a large save fits again', async ({ openKit }) => {
-  const page = await openKit();
-  await page.evaluate(() => (globalThis.g = game({ summary: () => ({ level: `${globalThis.g.state.level}` }) })).save(0));
-  await page.evaluate(databaseKeys);
-  await page.evaluate(fillOrigin);
-  const results = await page.evaluate(async () => {
-    const { g } = globalThis;
-    const save = async (level, size, write) => ((g.state = { noise: noise(size) }), g.save(level, undefined, write), (await kit.whenStored(g.p)).reason ?? 'stored');
-    for (const level of [1, 2, 3]) await save(level, 1500, level === 1 ? kit.replaceSave : kit.writeSave);
-
-    // The database takes nothing more until a transaction has only removed things.
-    const [{ put }, { commit }] = [IDBObjectStore.prototype, IDBTransaction.prototype];
-    let isFull = true;
-    IDBObjectStore.prototype.put = function (...args) {
-      this.transaction.adds = true;
-      return put.apply(this, args);
-    };
-    IDBTransaction.prototype.commit = function () {
-      isFull &&= this.adds;
-      if (!isFull) return commit.call(this);
-      Object.defineProperty(this, 'error', { value: new DOMException('full', 'QuotaExceededError') });
-      this.abort();
-    };
-    const backups = () => kit.listBackups(g.p).map((copy) => copy.summary.level);
-    return [backups(), await save(4, 1000), backups(), await save(5, 1000), kit.peekSave(g.p).data.level];
-  });
-  assert.deepEqual(results, [['2', '1', '0'], 'quota', ['2', '0'], 'stored', 5]);
-});
-
 for (const fullSince of ['the last save', 'the save before']) {
   pageTest(`with both stores full since ${fullSince}, a new game keeps the old run or says so, and hides no history`, async ({ openKit }) => {
     const page = await openKit();

@@ -10,12 +10,18 @@ import (
 
 // writer is the part of a journal that sends changes to the database.
 type writer struct {
-	next      *batch           // Takes changes until its transaction starts.
-	postponed bool             // The next unlock does not send it.
-	pending   []*batch         // Sent, and not yet finished.
-	failed    map[string]error // Why the last value of a key, which had spilled, was lost.
-	noRoom    error            // A spilled value has failed, and none has committed since.
-	broken    bool             // The same, for a value that localStorage took.
+	next      *batch              // Takes changes until its transaction starts.
+	postponed bool                // The next unlock does not send it.
+	pending   []*batch            // Sent, and not yet finished.
+	failed    map[string]*failure // By key.
+	noRoom    error               // A spilled value has failed, and none has committed since.
+	broken    bool                // The same, for a value that localStorage took.
+}
+
+// A failure says why the last value of a key, which had spilled, was lost.
+type failure struct {
+	err    error
+	waited bool // A caller has been given err, so the next change ends it.
 }
 
 // A batch is the changes of one transaction. They count from when they are

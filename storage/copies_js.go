@@ -14,6 +14,8 @@ type copies struct{ *journal }
 
 const copyPrefix = "copy:"
 
+func (r *record) isCopy() bool { return strings.HasPrefix(r.key, copyPrefix) }
+
 func (j *journal) copies() host.Values {
 	mu.Lock()
 	defer mu.Unlock()

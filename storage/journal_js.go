@@ -34,7 +34,7 @@ func journalOf(prefix string) *journal {
 	j := journals[prefix]
 	if j == nil {
 		j = &journal{prefix: prefix, records: map[string][]*record{}, replaced: map[string]js.Value{}}
-		j.arriving, j.changed, j.failed = map[string]bool{}, map[string]bool{}, map[string]error{}
+		j.arriving, j.changed, j.failed = map[string]bool{}, map[string]bool{}, map[string]*failure{}
 		journals[prefix] = j
 		if len(journals) == 1 {
 			listenToPage()
@@ -129,7 +129,11 @@ func (j *journal) set(key string, t *text) error {
 	j.dropKey(key)
 	r.stamp, r.marked = j.advanceMarker()
 	j.add(r)
-	delete(j.failed, key)
+	for k, f := range j.failed {
+		if k == key || f.waited {
+			delete(j.failed, k)
+		}
+	}
 	if spill {
 		return j.noRoom // It is tried all the same, or no write could ever end that.
 	}

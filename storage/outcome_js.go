@@ -60,6 +60,7 @@ func (j *journal) aborted(b *batch, cause error) {
 	if slices.ContainsFunc(adds, (*record).spilled) {
 		j.noRoom = full{cause}
 		j.tellFailed(adds)
+		j.redoRemovals(b)
 	} else if len(adds) > 0 {
 		j.broken = true
 		if j.rescueCopies(adds) {
@@ -75,13 +76,26 @@ func (j *journal) aborted(b *batch, cause error) {
 	}
 }
 
+// redoRemovals removes again what a failed batch did not mean to replace, so that
+// a deletion works in a full database.
+func (j *journal) redoRemovals(b *batch) {
+	for _, r := range b.removes {
+		replaces := func(added *record) bool {
+			return added.text != nil && (added.key == r.key || added.isCopy() && r.isCopy())
+		}
+		if !slices.ContainsFunc(b.adds, replaces) {
+			j.drop(r)
+		}
+	}
+}
+
 func (j *journal) tellFailed(adds []*record) {
 	for _, r := range adds {
 		if !r.spilled() || !r.live() || !j.knows(r) {
 			continue
 		}
 		if j.holds(r) {
-			j.failed[r.key] = j.noRoom
+			j.failed[r.key] = &failure{err: j.noRoom}
 			j.tell(host.Event{Kind: host.Failed, Key: r.key, Err: j.noRoom})
 		} else {
 			j.tellLost(r) // Another tab has written the key since.

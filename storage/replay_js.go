@@ -112,6 +112,7 @@ func (j *journal) merge(ids []string, fresh []*record) {
 	} else if !j.loaded {
 		j.replay(fresh)
 	}
+	isFirst := !j.loaded
 	j.loaded = true
 	j.checkMarker()
 	for _, r := range fresh {
@@ -119,7 +120,8 @@ func (j *journal) merge(ids []string, fresh []*record) {
 			continue // The browser has yet to tell of it, or has done so.
 		}
 		if j.holds(r) {
-			if r.spilled() {
+			// A running tab puts its own stubs, and may have removed the key since.
+			if r.spilled() && isFirst {
 				j.putStub(r.key)
 			}
 			j.changed[r.key] = true

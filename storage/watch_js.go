@@ -62,9 +62,9 @@ func (w *watch) Wait(key string) (err error) {
 	if !w.await(func(r *record) bool { return r.spilled() && wanted(r.key) }) && db.silent {
 		return full{errors.New("IndexedDB does not answer")}
 	}
-	for k, failure := range w.failed {
+	for k, f := range w.failed {
 		if wanted(k) {
-			err = errors.Join(err, failure)
+			err, f.waited = errors.Join(err, f.err), true
 		}
 	}
 	return err

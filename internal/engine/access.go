@@ -68,7 +68,7 @@ func (e *Engine) scanOnce(atStart bool) error {
 
 // eachSlot looks into every slot. After that, the next save will be the latest.
 func (e *Engine) eachSlot(visit func(contents)) error {
-	slots, err := e.history.Slots()
+	slots, err := e.slots()
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (e *Engine) eachSlot(visit func(contents)) error {
 		}
 	}
 	if !e.scanned.Load() {
-		keys, _ := e.history.Keys() // Slots has just listed them.
+		keys, _ := e.history.Keys() // slots has just listed them.
 		e.shelf.FollowNotes(keys)
 	}
 	for _, slot := range deleted {

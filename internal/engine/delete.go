@@ -12,6 +12,7 @@ import (
 // Delete removes a slot and its copies, and reports whether it held anything.
 func (e *Engine) Delete(name string) (held bool, err error) {
 	err = e.withSlot("delete", name, func(slot shelf.Slot) error {
+		e.finishRename(slot) // Or its source would be left.
 		return e.underLock(func() (err error) {
 			if held, err = e.removeSlot(slot, ""); err == nil {
 				e.guards.noteAll(guard.LatestSettled)

@@ -98,7 +98,7 @@ func Open(c Config) (*Engine, error) {
 	}
 	e := &Engine{Config: c, host: host.FeaturesOf(c.Storage.Backend()), reporter: report.New(c.OnError, c.Log)}
 	e.store = storage.On(host.Unlocked{Values: c.Storage.Backend()}).WithMaxBytes(format.MaxStored)
-	e.late.renames = map[string]func(){}
+	e.late.renames = map[string]contents{}
 	e.shelf = shelf.New(e.store, c.Key)
 	e.queue = queue.New(e.reporter.Deliver)
 	e.history = history.New(history.Config{

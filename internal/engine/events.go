@@ -15,10 +15,10 @@ import (
 // late is what the engine must remember because a browser's store finishes its
 // work, and tells of it, after a call has returned.
 type late struct {
-	written []string          // The keys that this operation has saved to.
-	renames map[string]func() // By the target's key, what is left of a Rename once that is stored.
-	saved   bool              // Some save has been stored.
-	closed  atomic.Bool       // OnChange hears no more.
+	written []string            // The keys that this operation has saved to.
+	renames map[string]contents // By the target's key, the source of a Rename that waits for it to be stored.
+	saved   bool                // Some save has been stored.
+	closed  atomic.Bool         // OnChange hears no more.
 }
 
 // ownsKey reports whether a key is one of this game's, other than a copy's.
@@ -40,10 +40,15 @@ func (e *Engine) onStoreEvent(event host.Event) {
 	var slots []shelf.Slot
 	_ = e.queue.Hold(func() error {
 		slots = e.slotsAt(event.Key)
+		if event.Kind == host.Failed && len(slots) == 0 {
+			e.reporter.Once("", fmt.Errorf("store the note of a deletion or adoption: %w", event.Err))
+		}
 		for _, slot := range slots {
 			switch event.Kind {
 			case host.Committed:
-				e.finishRename(slot)
+				if !e.watch.Pending(slot.Key()) {
+					e.finishRename(slot)
+				}
 			case host.Failed:
 				delete(e.late.renames, slot.Key())
 				e.undoFailedSave(slot, event)
@@ -76,15 +81,6 @@ func (e *Engine) slotsAt(key string) []shelf.Slot {
 		}
 	}
 	return e.shelf.Slots([]string{key}, nil, func(string, func(string) bool) {})
-}
-
-func (e *Engine) finishRename(target shelf.Slot) {
-	if finish := e.late.renames[target.Key()]; finish != nil && !e.watch.Pending(target.Key()) {
-		delete(e.late.renames, target.Key())
-		if e.loadValue(target).mark != 0 {
-			finish()
-		}
-	}
 }
 
 // undoFailedSave takes back a save that had seemed to be stored.

@@ -33,7 +33,7 @@ func describe(name string, value []byte, save *format.Save, err error) Info {
 // List describes every slot, newest first.
 func (e *Engine) List() (list []Info, err error) {
 	err = e.withStore(func() error {
-		slots, errs := e.history.Slots()
+		slots, errs := e.slots()
 		for _, slot := range slots {
 			c := e.loadSave(slot)
 			if c.unreadable {

@@ -48,12 +48,11 @@ func (e *Engine) move(verb, from, to string, rename bool) error {
 		if !rename {
 			return nil
 		}
-		finish := func() error { return e.underLock(func() error { return e.removeRenamed(source, target, c) }) }
 		if e.watch.Pending(target.Key()) { // The source must stay until the target is safe.
-			e.late.renames[target.Key()] = func() { e.reporter.Warn(source.Name, report.Failed(verb, source.Name, finish())) }
+			e.late.renames[target.Key()] = contents{slot: source, mark: c.mark, value: c.value}
 			return nil
 		}
-		return finish()
+		return e.removeRenamed(c, target)
 	})
 }
 
@@ -84,21 +83,4 @@ func (e *Engine) sequenceAfterMove(source contents, target shelf.Slot, rename bo
 		return max(sequence, othersLatest+1), err
 	}
 	return max(min(sequence, othersLatest-1), 0), err
-}
-
-// removeRenamed ends a Rename, unless someone has written the source meanwhile.
-func (e *Engine) removeRenamed(source, target shelf.Slot, was contents) error {
-	now := e.loadValue(source)
-	if now.unreadable {
-		return now.err
-	}
-	if now.mark != was.mark {
-		return refusal(guard.Verdict{Reason: guard.Conflict})
-	}
-	e.history.CatchUp(source, was.value, true)
-	if err := e.history.MoveCopies(source, target, was.value); err != nil {
-		return err
-	}
-	_, err := e.removeSlot(source, target.Name)
-	return err
 }

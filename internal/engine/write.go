@@ -107,6 +107,7 @@ func (e *Engine) overwriteSlot(next *snapshot) error {
 		}
 		return err
 	}
+	e.keepSource(slot)
 	e.shelf.Saw(slot, next.header)
 	e.guards.note(slot, guard.Event{Kind: guard.Stored, Value: mark, At: next.Taken})
 	if next.line == nil {
