@@ -15,6 +15,9 @@ func export(argument string, stdin io.Reader, notes io.Writer, o options) (strin
 	if err != nil {
 		return "", err
 	}
+	if format.IsBundle(stored) {
+		return "", errors.New("that holds all of a game's slots: write out one with show --raw --slot NAME")
+	}
 	save, err := format.Parse(stored)
 	if errors.Is(err, format.ErrEdited) {
 		_, _ = fmt.Fprintln(notes, "savekit: the file's checksum does not match, so it is taken as edited")

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -23,6 +24,9 @@ func read(argument string, stdin io.Reader) ([]byte, error) {
 		}
 		return stored, codeErr
 	}
+	if format.IsBundle(input) {
+		return input, nil
+	}
 	// A save file is judged as the game would judge it, with any litter after it.
 	stored, err := format.Import(input)
 	if errors.Is(err, format.ErrParse) || err == nil && bytes.HasPrefix(input, stored) {
@@ -41,3 +45,17 @@ func readFile(name string) ([]byte, error) {
 }
 
 func readAll(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, format.MaxPasted+1)) }
+
+// saveOfSlot picks one save out of a code of all slots.
+func saveOfSlot(stored []byte, slot string) ([]byte, error) {
+	saves, err := format.Unbundle(stored)
+	if err != nil {
+		return nil, err
+	}
+	for _, value := range saves {
+		if save, err := format.Parse(value); err == nil && save.Slot == slot {
+			return value, nil
+		}
+	}
+	return nil, fmt.Errorf("it has no slot %q", slot)
+}

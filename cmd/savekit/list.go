@@ -112,7 +112,7 @@ func strayFiles(folder, game string) []row {
 	strays := []row{}
 	files, _ := os.ReadDir(folder) // The listing of the slots has told of any failure.
 	for _, file := range files {
-		if file.IsDir() || ownFile.MatchString(file.Name()) {
+		if file.IsDir() || ownFile.MatchString(file.Name()) || strings.Contains(file.Name(), ".deleted") {
 			continue
 		}
 		var save *format.Save

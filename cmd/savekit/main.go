@@ -15,7 +15,7 @@ import (
 )
 
 const usage = `Usage:
-  savekit show [--json] [--secret TEXT] [--raw] [--thumbnail FILE [--slot NAME]] FILE|CODE|-
+  savekit show [--json] [--secret TEXT] [--raw] [--thumbnail FILE] [--slot NAME] FILE|CODE|-
   savekit list [--json] [--dir FOLDER] [--namespace NAME] GAME
   savekit export [--secret TEXT] FILE|-
 
@@ -30,7 +30,8 @@ export  prints the code for a save file, which you may have edited.
   --secret TEXT     check the signature too; for export, sign the save
   --raw             print only the stored bytes, even if they are damaged
   --thumbnail FILE  write the save's picture to FILE
-  --slot NAME       whose picture, in a code of all slots (default the latest)
+  --slot NAME       in a code of all slots, whose picture (default the latest) or
+                    whose bytes
   --dir FOLDER      look in FOLDER, not in the data folder
   --namespace NAME  the game's namespace (default savekit)
 

@@ -125,6 +125,9 @@ func TestShowReadsACodeOfAllSlotsAndWritesAThumbnail(t *testing.T) {
 		written, err := os.ReadFile(file)
 		is.True(err == nil && string(written) == want)
 	}
+	expect(t, expect(t, code, []string{"show", "--raw", "--slot", "a", "-"}, 0), []string{"export", "-"}, 0, "savekit1-")
+	expect(t, code, []string{"show", "--raw", "--slot", "c", "-"}, 1, `no slot "c"`)
+	expect(t, expect(t, code, []string{"show", "--raw", "-"}, 0), []string{"export", "-"}, 1, "--slot")
 	expect(t, "", []string{"show", "--thumbnail", file, fixtures + "cave.plain.save"}, 1, "no thumbnail")
 }
 
@@ -133,6 +136,7 @@ func TestListShowsHistoryAndStrayFiles(t *testing.T) {
 	is.NoErr(testkit.Start(t, storage.InDirectory(folder)).Saves("Auto", 1, 2).At(3).Replace("Auto"))
 	for name, text := range map[string]string{
 		"cave.auto (Kim's conflicted copy).save": fixture(t, "cave.plain.save"), "cave.auto.sync-conflict-1.save": "", "steam_autocloud.vdf": "x",
+		"cave.gone.deleted (conflicted copy).save": `{"savekit":1,"sequence":7,"version":0,"timestamp":7,"data":null}`,
 	} {
 		is.NoErr(os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
 	}

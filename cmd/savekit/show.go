@@ -37,6 +37,9 @@ type header struct {
 
 func show(argument string, stdin io.Reader, o options) (string, error) {
 	stored, err := read(argument, stdin)
+	if err == nil && o.raw && o.slot != "" {
+		stored, err = saveOfSlot(stored, o.slot)
+	}
 	if _, noFile := errors.AsType[*fs.PathError](err); noFile || o.raw {
 		return string(stored), err
 	}
