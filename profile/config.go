@@ -39,8 +39,8 @@ type Config[T any] struct {
 	// tagged omitempty or omitzero takes no default: it is zero when missing.
 	Defaults func() T
 	// Migrate converts the data of an older version, and its result is loaded
-	// as it is, without Defaults. It should change nothing else: Peek, Import
-	// and Restore call it too.
+	// as it is, without Defaults. It should change nothing else: Peek, Import,
+	// Restore and ExportAll call it too.
 	Migrate func(data json.RawMessage, from int) (T, error)
 	// Summary returns what a load menu shows, in at most 2 KiB. One that is too
 	// large or panics is left out of the save, and OnError hears once.

@@ -98,8 +98,9 @@ func TestARenamedSlotTakesItsHistoryAndItsPlace(t *testing.T) {
 
 	put(t, store, "new", "garbage")
 	is.NoErr(g.Rename("new", "other"))
+	fails(t, errors.Join(g.Reported()...), profile.ErrParse, "a backup in place of")
 	is.Equal(continues(t, store, "other", 5).Ahead, "")
-	is.Equal(kept(t, g, "other"), []int{4, 1})
+	is.Equal(kept(t, g, "other"), []int{4, 1, -1}) // The damage too.
 	fails(t, errOf(start(t, store).Read("new")), profile.ErrNotFound)
 	put(t, store, "other", "")
 	continues(t, store, "other", 5)
@@ -174,6 +175,18 @@ func TestCaseAllSlotsMoveInTheirOrder(t *testing.T) {
 	fails(t, errOf(other.ExportAll()), profile.ErrVersionUnsupported, "newer")
 }
 
+func TestASlotThatTheGameCannotLoadDoesNotSpoilACodeOfAll(t *testing.T) {
+	is, store := setUp(t)
+	start(t, store).Saves("old", 1)
+	g := start(t, store, version(2)).Saves("new", 2)
+	code, err := g.ExportAll()
+	is.NoErr(err)
+	fails(t, errors.Join(g.Reported()...), profile.ErrVersionUnsupported, `"old"`)
+	other := start(t, storage.InMemory(), version(2))
+	is.NoErr(other.ImportAll(code))
+	other.Loads("new", 2)
+}
+
 func TestABadBundleIsRefusedByNameWithNothingStored(t *testing.T) {
 	is, store := setUp(t)
 	g := start(t, store).Saves("a", 1)
@@ -237,4 +250,10 @@ func TestAReleasedGameCanAddASecret(t *testing.T) {
 	fails(t, errOf(g.Read("forged")), profile.ErrTampered)
 	g.Saves("old", 3)
 	is.True(strings.Contains(get(t, store, "old"), `"signature"`))
+}
+
+func TestNoVersionIsTooOldToNeedASignature(t *testing.T) {
+	_, store := setUp(t)
+	put(t, store, "a", `{"version":-1,"timestamp":5,"data":{"level":999}}`)
+	fails(t, errOf(start(t, store, migrating, secret("s")).Read("a")), profile.ErrTampered)
 }

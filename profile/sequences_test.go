@@ -70,36 +70,6 @@ func TestARenameWaitsForADeferredWriteThatHasFailed(t *testing.T) {
 	g.Loads("b", 2)
 }
 
-func TestARenameOnAnotherDeviceTakesThisDevicesRunsAlong(t *testing.T) {
-	for _, reused := range []bool{false, true} {
-		is, here := setUp(t)
-		there := storage.InMemory()
-		is.NoErr(play(t, here, 1, 9, 0).At(50).Replace("auto"))
-		mirror(t, here, there)
-		other := start(t, there)
-		if is.NoErr(other.Rename("auto", "mine")); reused {
-			other.Saves("auto", 1)
-		}
-		mirror(t, there, here)
-		g := start(t, here)
-		is.NoErr(errOf(g.ReadLatest()))
-		is.Equal(g.Loads("mine", 50).Ahead, "")
-		is.Equal(kept(t, g, "mine"), []int{50, 9})
-	}
-}
-
-func TestADeletedSlotStaysDeletedOnceItsNoteHasGone(t *testing.T) {
-	is, here := setUp(t)
-	there := storage.InMemory()
-	start(t, here).Saves("run", 1)
-	mirror(t, here, there)
-	is.NoErr(errOf(start(t, there).Delete("run")))
-	mirror(t, there, here)
-	start(t, here)
-	is.NoErr(here.Remove(key("run.deleted")))
-	fails(t, errOf(start(t, here).ReadLatest()), profile.ErrNotFound)
-}
-
 func TestARollbackThatMakesAnotherSlotTheLatestIsTold(t *testing.T) {
 	is, store := setUp(t)
 	g := start(t, store).Saves("auto", 1)

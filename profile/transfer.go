@@ -27,9 +27,9 @@ func (p *Profile[T]) Import(slot, code string) error {
 }
 
 // ExportAll returns every slot in one code, of at most 64 MiB of JSON. A damaged
-// slot gives its newest backup. One that no game could load is left out, and
-// OnError hears.
-func (p *Profile[T]) ExportAll() (code string, err error) { return p.engine.ExportAll() }
+// slot gives its newest backup. One that the game cannot load is left out, and
+// OnError hears; but one that is too new or cannot be read fails the export.
+func (p *Profile[T]) ExportAll() (code string, err error) { return p.engine.ExportAll(p.codec.check) }
 
 // ImportAll imports each save in a code under its own name, and in its order, so
 // that [Profile.ReadLatest] loads what it did on the other side. It checks them

@@ -63,7 +63,7 @@ var operations = map[string]operation{
 	"copy":        withTarget(func(p *profile, from, to string) error { return p.Copy(from, to) }),
 	"rename":      withTarget(func(p *profile, from, to string) error { return p.Rename(from, to) }),
 	"export":      func(p *profile, slot string, _ arguments) (fields, error) { return exported(p.Export(slot)) },
-	"exportAll":   func(p *profile, _ string, _ arguments) (fields, error) { return exported(p.ExportAll()) },
+	"exportAll":   func(p *profile, _ string, _ arguments) (fields, error) { return exported(p.ExportAll(p.check)) },
 	"exportState": func(p *profile, _ string, _ arguments) (fields, error) { return exported(p.ExportState()) },
 	"import":      withCode(func(p *profile, slot string, code []byte) (fields, error) { return nil, p.Import(slot, code, p.check) }),
 	"importAll":   withCode(func(p *profile, _ string, code []byte) (fields, error) { return nil, p.ImportAll(code, p.check) }),

@@ -12,14 +12,15 @@ import (
 	"github.com/savekit/savekit/storage"
 )
 
-// ExportAll returns one code for every slot, the latest last.
-func (e *Engine) ExportAll() (code string, err error) {
+// ExportAll returns one code for every slot, the latest last. It leaves out those
+// that check refuses.
+func (e *Engine) ExportAll(check Decoder) (code string, err error) {
 	var all []contents
 	err = e.withStore(func() error {
 		return e.eachSlot(func(c contents) { all = append(all, c) })
 	})
 	if err == nil {
-		code, err = e.bundleSlots(all)
+		code, err = e.bundleSlots(all, check)
 	}
 	e.reporter.Deliver()
 	if err != nil {
@@ -28,7 +29,7 @@ func (e *Engine) ExportAll() (code string, err error) {
 	return code, nil
 }
 
-func (e *Engine) bundleSlots(all []contents) (string, error) {
+func (e *Engine) bundleSlots(all []contents, check Decoder) (string, error) {
 	// Sorted as List does, so that slots of equal rank keep their order too.
 	sort.SliceStable(all, func(i, j int) bool { return all[i].outranks(all[j]) })
 	var saves [][]byte
@@ -37,12 +38,15 @@ func (e *Engine) bundleSlots(all []contents) (string, error) {
 		if c.err == nil {
 			data, c.err = e.dataOf(c.save)
 		}
-		switch {
-		case c.err == nil:
-			saves = append(saves, format.Encode(e.withNames(c.slot, c.save.Header), data, e.Secret, false))
-		case c.unreadable || errors.Is(c.err, format.ErrVersionUnsupported):
+		if c.unreadable || errors.Is(c.err, format.ErrVersionUnsupported) {
 			return "", report.Failed("read", c.slot.Name, c.err)
-		case c.mark != 0: // No game could load it, and it would spoil the code for the rest.
+		}
+		if c.err == nil {
+			_, c.err = e.decodeData(data, c.save.Version, check)
+		}
+		if c.err == nil {
+			saves = append(saves, format.Encode(e.withNames(c.slot, c.save.Header), data, e.Secret, false))
+		} else if c.mark != 0 { // ImportAll would refuse the whole code for it.
 			e.reporter.Tell(c.slot.Name, report.Failed("export", c.slot.Name, c.err))
 		}
 	}

@@ -96,7 +96,7 @@ func (e *Engine) dataOf(save *format.Save) ([]byte, error) {
 		return nil, fmt.Errorf("%w: the save is version %d, and this game reads up to %d; update the game",
 			format.ErrVersionUnsupported, save.Version, e.Version)
 	}
-	if save.Version < e.SecretSince {
+	if e.SecretSince > 0 && save.Version < e.SecretSince {
 		return save.Open("")
 	}
 	return save.Open(e.Secret)

@@ -38,6 +38,9 @@ func (e *Engine) move(verb, from, to string, rename bool) error {
 		if err != nil {
 			return report.Failed("write", target.Name, err)
 		}
+		if c.damage != nil {
+			e.reporter.Tell(source.Name, report.Failed(verb+" a backup in place of", source.Name, c.damage))
+		}
 		// The game may write there, if it could have overwritten the source.
 		if e.guards.of(source).Decide(guard.Write{Taken: e.guards.tick()}, guard.Held{Mark: c.mark}).Action == guard.Store {
 			e.guards.note(target, guard.Event{Kind: guard.Loaded, Value: mark})
@@ -49,7 +52,7 @@ func (e *Engine) move(verb, from, to string, rename bool) error {
 			return nil
 		}
 		if e.watch.Pending(target.Key()) { // The source must stay until the target is safe.
-			e.late.renames[target.Key()] = contents{slot: source, mark: c.mark, value: c.value}
+			e.late.renames[target.Key()] = c
 			return nil
 		}
 		return e.removeRenamed(c, target)
@@ -76,7 +79,7 @@ func (e *Engine) sequenceAfterMove(source contents, target shelf.Slot, rename bo
 		if !moves(c) {
 			othersLatest = max(othersLatest, c.order())
 		} else if c.slot.Key() == target.Key() {
-			sequence = max(sequence, c.order())
+			sequence = max(sequence, c.order()+1) // Or a save that continues the target would seem to continue this one.
 		}
 	})
 	if moves(latest) {

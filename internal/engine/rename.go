@@ -19,6 +19,11 @@ func (e *Engine) removeRenamed(source contents, target shelf.Slot) error {
 		if now.mark != source.mark {
 			return refusal(guard.Verdict{Reason: guard.Conflict})
 		}
+		if source.damage != nil {
+			if err := e.history.Keep(source.slot, now.value, false); err != nil {
+				return err
+			}
+		}
 		e.history.CatchUp(source.slot, source.value, true)
 		if err := e.history.MoveCopies(source.slot, target, source.value); err != nil {
 			return err

@@ -3,6 +3,7 @@ package history
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/savekit/savekit/internal/format"
@@ -48,7 +49,7 @@ func (h *History) Each(slot shelf.Slot, visit func(Copy, error) bool) error {
 	if _, err := h.Keys(); err != nil || !h.Has(slot) {
 		return err
 	}
-	deletedAt, err := h.Shelf.DeletedAt(slot)
+	deletedAt, err := h.deletedUpTo(slot)
 	if err != nil {
 		return err
 	}
@@ -62,6 +63,23 @@ func (h *History) Each(slot shelf.Slot, visit func(Copy, error) bool) error {
 		}
 	}
 	return nil
+}
+
+// deletedUpTo returns the highest order that a slot's deletion covers, or 0. If
+// the slot is empty and its last save was deleted, so were all before that, even
+// if the device that did so has a clock that is behind.
+func (h *History) deletedUpTo(slot shelf.Slot) (int64, error) {
+	deletedAt, err := h.Shelf.DeletedAt(slot)
+	last, hasLast := h.newest(slot.ShortStem)
+	if deletedAt == 0 || !hasLast {
+		return deletedAt, err
+	}
+	if _, found, err := h.Shelf.Load(slot); !found && err == nil {
+		if c, _ := h.readCopy(slot.ShortStem, last); c.Save != nil && c.Save.Order() <= deletedAt {
+			return math.MaxInt64, nil
+		}
+	}
+	return deletedAt, nil
 }
 
 // Latest returns the newest copy that the game could load; its Save is nil if
@@ -126,5 +144,5 @@ func behind(save, other *format.Save) bool {
 	if save.Bare { // It has only its time to go by.
 		return save.Timestamp < other.Timestamp
 	}
-	return save.Order() < other.Order() || 0 < save.Line && save.Line < other.Line
+	return save.Order() < other.Order() || 0 < save.Line && int64(save.Line) < lineOf(other.Header)
 }

@@ -59,7 +59,7 @@ func (h *History) MoveCopies(from, to shelf.Slot, value []byte) error {
 // dropDeleted removes what a deletion on another device has left behind here. If
 // that was a rename, the kept copies and the last save go to the new name.
 func (h *History) dropDeleted(slot shelf.Slot) {
-	deletedAt, _ := h.Shelf.DeletedAt(slot)
+	deletedAt, _ := h.deletedUpTo(slot)
 	if deletedAt == 0 {
 		return
 	}
@@ -73,6 +73,9 @@ func (h *History) dropDeleted(slot shelf.Slot) {
 		if renamed && (r.kept() || r.samePlace(last)) {
 			moved := r
 			moved.kind, moved.sum = ended, sumOf(to.ShortStem, c.Value)
+			if !r.kept() { // It may be further on than what was renamed.
+				moved.kind = overtaken
+			}
 			if current, found := h.newest(to.ShortStem); found && !current.kept() {
 				moved.clock = min(moved.clock, max(current.clock-1, 0))
 			}

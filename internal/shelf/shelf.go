@@ -85,6 +85,13 @@ func (s *Shelf) Slots(keys, copied []string, nameIn func(shortStem string, fits 
 			add(strings.TrimSuffix(key, ending), shortStem)
 		}
 	}
+	// A note's key may spell out a name that the keys of copies have only as a hash.
+	for _, key := range s.notesAmong(keys) {
+		shortStem, _, _ := s.Split(key)
+		if _, listed := slots[shortStem]; !listed && slices.Contains(copied, shortStem) {
+			add(strings.TrimSuffix(key, noteEnding), shortStem)
+		}
+	}
 	for _, shortStem := range copied {
 		if _, listed := slots[shortStem]; !listed {
 			add(shortStem, shortStem)
