@@ -109,7 +109,7 @@ test('case: the recipe for unit tests passes in vitest, with jsdom and without',
     'jsdom.test.js': `// @vitest-environment jsdom
       ${recipe('saves.test.js')}
       import { vi } from 'vitest';
-      import { importSave, exportSave, peekSave, writeSaveThrottled } from 'savekit';
+      import { importSave, exportSave, flushSaves, peekSave, writeSaveDeferred, writeSaveThrottled } from 'savekit';
       const profile = (state) => createSaveProfile({ key: 'big', version: 1, noBackups: true, serialize: () => state, deserialize() {} });
 
       test("jsdom's localStorage takes states and codes of any size", () => {
@@ -128,9 +128,26 @@ test('case: the recipe for unit tests passes in vitest, with jsdom and without',
         const results = [write(), (vi.setSystemTime(Date.now() + 9000), write()), (vi.advanceTimersByTime(5001), write())];
         vi.useRealTimers();
         expect(results).toEqual([true, false, true]);
-      });`,
+      });
+
+      test('deferred writes go on after a switch to fake timers, and back', async () => {
+        localStorage.clear();
+        const p = profile(1);
+        const isStored = (slot) => \`savekit:big:big.\${slot}.save\` in localStorage;
+        writeSaveDeferred(p, 'a');
+        await vi.waitUntil(() => isStored('a'), 20_000);
+        vi.useFakeTimers();
+        writeSaveDeferred(p, 'b');
+        vi.advanceTimersByTime(250);
+        expect(isStored('b')).toBe(true);
+        writeSaveDeferred(p, 'c');
+        flushSaves(p);
+        vi.useRealTimers();
+        writeSaveDeferred(p, 'd');
+        await vi.waitUntil(() => isStored('d'), 20_000);
+      }, 60_000);`,
   });
-  assert.match(node('node_modules/vitest/vitest.mjs', 'run', '--no-color'), /Tests +4 passed/);
+  assert.match(node('node_modules/vitest/vitest.mjs', 'run', '--no-color'), /Tests +5 passed/);
 });
 
 test("case: strict TypeScript accepts the reference's example, and rejects what the module would refuse", () => {

@@ -13,10 +13,15 @@ func (q *Queue) schedule(delay time.Duration, isRetry bool) {
 	q.cancel, q.retries = later(delay, q.storeInBackground), isRetry
 }
 
-func (q *Queue) planRetry(needed bool) {
+// planNext follows each attempt at what is pending.
+func (q *Queue) planNext(retry bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if !needed {
+	if len(q.pending) == 0 && q.cancel != nil {
+		q.cancel()
+		q.cancel = nil
+	}
+	if !retry {
 		q.retry = 0
 	} else if q.cancel == nil && !q.closed {
 		q.retry = min(max(2*q.retry, firstRetry), slowestRetry)

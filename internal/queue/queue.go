@@ -64,7 +64,7 @@ func New(after func()) *Queue { return &Queue{after: after, nextRun: Uptime()} }
 
 var started = time.Now()
 
-// Uptime is a clock that never jumps.
+// Uptime is a clock that jumps only when a test fakes the timers.
 func Uptime() time.Duration { return time.Since(started) }
 
 // Add queues a write, unless a newer one is pending for its slot. If it cannot
@@ -78,7 +78,7 @@ func (q *Queue) Add(w *Write, canWait bool) error {
 	}
 	canWait = canWait && !q.closed
 	if canWait && (q.cancel == nil || q.retries) {
-		q.schedule(q.nextRun-Uptime(), false)
+		q.schedule(min(q.nextRun-Uptime(), pace), false)
 	}
 	q.mu.Unlock()
 	if canWait {
@@ -170,6 +170,6 @@ func (q *Queue) storePending(pause func()) error {
 		}
 		q.mu.Unlock()
 	}
-	q.planRetry(retry)
+	q.planNext(retry)
 	return errors.Join(errs...)
 }

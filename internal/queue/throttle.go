@@ -17,7 +17,8 @@ func (t *Throttle) Due(slot string, interval time.Duration) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	at, found := t.written[slot]
-	return !found || Uptime()-at >= interval
+	since := Uptime() - at
+	return !found || since >= interval || since < 0
 }
 
 // Start begins a slot's interval.
