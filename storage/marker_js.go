@@ -4,7 +4,6 @@ package storage
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -63,13 +62,6 @@ func (j *journal) checkMarker() {
 	if j.loaded && j.records[settledKey] == nil && now()-j.born > settledAge.Milliseconds() {
 		j.add(&record{key: settledKey, marked: true})
 	}
-}
-
-// followClear is for a clear() in another tab. That tab may have saved since, and
-// so have made a new marker.
-func (j *journal) followClear() {
-	j.checkMarker()
-	j.reset(slices.DeleteFunc(j.all(), func(r *record) bool { return r.stamp >= j.born }))
 }
 
 // reset spares what was saved while there was no room for a marker, since a

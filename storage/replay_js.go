@@ -132,10 +132,11 @@ func (j *journal) merge(ids []string, fresh []*record) {
 }
 
 // vanished forgets a record that another tab has removed. If nothing replaced a
-// spilled value, the database has been emptied, and the value is stored again.
+// spilled value, the database has been emptied, and the value is stored again,
+// unless it is older than the marker: then localStorage has been cleared since.
 func (j *journal) vanished(r *record) {
 	j.forget(r)
-	if r.spilled() && r.live() && j.records[r.key] == nil {
+	if r.spilled() && r.live() && j.records[r.key] == nil && (!r.marked || r.stamp >= j.born) {
 		j.add(&record{key: r.key, stamp: r.stamp, marked: r.marked, over: r.over, text: r.text})
 	}
 }

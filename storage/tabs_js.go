@@ -40,7 +40,7 @@ func (j *journal) itemChanged(event js.Value) {
 		return
 	}
 	if event.Get("key").IsNull() {
-		j.followClear()
+		j.checkMarker()
 		j.tell(host.Event{Kind: host.Changed})
 	} else if key, ours := strings.CutPrefix(browser.Text(event.Get("key")), j.prefix); ours && j.watched(key) {
 		j.changed[key] = true
