@@ -78,6 +78,22 @@ gives(
   [{ ok: true }, true, 'invalid_call', 'invalid_call', { ok: true }, { ok: true }, true, []],
 );
 
+gives(
+  'whenStored still answers if the profile is closed next',
+  () => {
+    const g = game();
+    g.save(1, 'a', kit.writeSaveDeferred);
+    return Promise.all([kit.whenStored(g.p), kit.closeSaveProfile(g.p)]);
+  },
+  [{ ok: true }, { ok: true }],
+);
+
+gives(
+  "the page's other libraries can read process.env, and do not take a profile for plain data",
+  () => [globalThis.process.env.NODE_ENV === undefined, game().p.constructor === Object],
+  [true, false],
+);
+
 pageTest("a game's own store works in a page and in a worker, and the browser's stores stay empty", async ({ openKit }) => {
   const page = await openKit();
   const results = await page.evaluate(async () => {

@@ -32,6 +32,30 @@ gives(
 );
 
 gives(
+  'what JSON would leave off an array is named, and a cycle is found on its first round',
+  () => {
+    const g = game();
+    const write = (bag) => ((g.state = { bag }), kit.writeSave(g.p).error?.message.match(/state\S+/)[0] ?? kit.peekSave(g.p).data.bag);
+    const Purse = (0, eval)('(class extends Array{#gold=3;spend(){this.#gold--}})');
+    const ring = { before: { toJSON: () => rounds++ } };
+    let rounds = 0;
+    ring.self = ring;
+    const bags = [Object.assign([], { sword: 1 }), Object.assign([], { 1: 'floor', [-1]: 'wall' }), new Purse(), ring];
+    return [...bags.map(write), rounds, write(Object.assign([], { 1: 2 })), write(class extends Array {}.of(1))];
+  },
+  ['state.bag.sword', 'state.bag.-1', 'state.bag.#gold', 'state.bag.self', 1, [null, 2], [1]],
+);
+
+gives(
+  'an async summary is left out, and told',
+  () => {
+    const g = game({ summary: async () => ({ level: '1' }) });
+    return [g.save(1).ok, g.heard.length];
+  },
+  [true, 1],
+);
+
+gives(
   'input past a limit is refused',
   () => {
     const g = game();
@@ -78,7 +102,7 @@ pageTest('whatever a callback throws comes back, and savekit runs on', async ({ 
     return [kit.writeSave(loop.p, 'loop').ok, game().save(2).ok, rude.save(3).reason, kit.readSave(rude.p).ok];
   });
   assert.deepEqual(last, [true, true, 'guarded', true]);
-  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 100)));
+  while (errors.length === 0) await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 20)));
   assert.match(errors.pop(), /onError threw/);
 });
 

@@ -76,7 +76,7 @@ var operations = map[string]operation{
 }
 
 func main() {
-	api := map[string]any{"open": publish(open), "ready": publishWaiting(ready), "stored": publishWaiting(stored)}
+	api := map[string]any{"open": publish(open), "ready": promised(ready), "stored": promised(stored)}
 	for name, operate := range operations {
 		api[name] = publish(func(args arguments) (fields, error) {
 			p, err := profileOf(args.at(0))

@@ -10,13 +10,14 @@ import (
 	"github.com/savekit/savekit/storage"
 )
 
-// publishWaiting is publish for a function that waits for the browser. It runs
-// once the call has returned, and its result comes in a promise.
-func publishWaiting(fn func(arguments) error) js.Func {
+// promised makes a JavaScript function of one that waits for the browser. begin is
+// called at once. What it returns runs after the call, and settles its promise.
+func promised(begin func(arguments) (wait func() error)) js.Func {
 	return js.FuncOf(func(_ js.Value, args []js.Value) any {
+		wait := begin(args)
 		promise, resolve := browser.Promise()
 		browser.Then(js.Undefined(), func(js.Value) {
-			resolve.Invoke(resultOf(func() (fields, error) { return nil, fn(args) }))
+			resolve.Invoke(resultOf(func() (fields, error) { return nil, wait() }))
 		})
 		return promise
 	})
@@ -24,18 +25,21 @@ func publishWaiting(fn func(arguments) error) js.Func {
 
 // ready loads the stores of the given games, and any others that the page is
 // likely to open.
-func ready(keys arguments) error {
-	for _, key := range keys {
-		storage.New(browser.Text(key))
+func ready(keys arguments) func() error {
+	return func() error {
+		for _, key := range keys {
+			storage.New(browser.Text(key))
+		}
+		host.Preload()
+		return nil
 	}
-	host.Preload()
-	return nil
 }
 
-func stored(args arguments) error {
+// stored finds its profile at once, since the game may close that next.
+func stored(args arguments) func() error {
 	p, err := profileOf(args.at(0))
 	if err != nil {
-		return err
+		return func() error { return err }
 	}
-	return p.Stored()
+	return p.Stored
 }

@@ -97,6 +97,8 @@ async function importRuntime() {
   });
   try {
     await import('./wasm_exec.js');
+    // It gives a browser a stand-in for Node's process, and libraries that find one read its env.
+    globalThis.process.env ??= {};
     return classes.length > 1 ? classes.pop() : classes[0];
   } finally {
     Reflect.deleteProperty(globalThis, 'Go');

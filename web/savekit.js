@@ -60,10 +60,20 @@ async function start(source) {
   });
 }
 
+/** A class, because a store such as MobX would copy a plain object. */
+class SaveProfile {
+  /** @param {Api.SaveProfileConfig<any>} config */
+  constructor(config) {
+    this.key = config.key;
+    this.version = config.version;
+    this.config = config;
+  }
+}
+
 /** @type {typeof Api.createSaveProfile} */
 export function createSaveProfile(config) {
   checkConfig(config);
-  const profile = Object.freeze({ key: config.key, version: config.version, config });
+  const profile = Object.freeze(new SaveProfile(config));
   const binding = { config, failedReads: new Set() };
   if (primitives) open(binding);
   bindings.set(profile, binding);
@@ -127,7 +137,7 @@ function open(binding) {
     serialize: () => Object(stringify(config.serialize())),
     deserialize: (/** @type {unknown} */ data) => void finished(config.deserialize(data)),
     migrate: config.migrate && ((/** @type {unknown} */ data, /** @type {number} */ from) => finished(config.migrate?.(data, from))),
-    summary: config.summary?.bind(config),
+    summary: config.summary && (() => finished(config.summary?.())),
     thumbnail: config.thumbnail?.bind(config),
     onChange: config.onChange?.bind(config),
     onError: (/** @type {string} */ slot, /** @type {unknown} */ error) => report(config, slot, error),
@@ -135,11 +145,11 @@ function open(binding) {
 }
 
 /**
- * A load that goes on in a promise could fail after its guard was lifted.
+ * A load that goes on in a promise could fail after its guard was lifted, and a summary would be empty.
  * @param {unknown} result
  */
 function finished(result) {
-  if (result instanceof Promise) throw new TypeError('savekit: migrate and deserialize must finish before they return, not give a promise');
+  if (result instanceof Promise) throw new TypeError('savekit: this callback must finish before it returns, not give a promise');
   return result;
 }
 
