@@ -31,9 +31,9 @@ gives(
       return JSON.stringify({ version: 1, timestamp, data, sig: hash.toString(16).padStart(8, '0') });
     };
     const state = { level: 2, note: '勇者🐉\ud800\u2028' };
-    const entries = { old: entry(1, {}, 'sé'), 'new: 2': entry(2, state, 'sé'), cheat: entry(0, {}, 'guess'), torn: '{"vers', hiscore: '[]' };
+    const entries = { old: entry(10, {}, 'sé'), 'new: 2': entry(20, state, 'sé'), cheat: entry(0, {}, 'guess'), torn: '{"vers', hiscore: '[]' };
     for (const [slot, text] of Object.entries(entries)) localStorage.setItem(`zxkit:cave:${slot}`, text);
-    localStorage.setItem('zxkit:cave2:other', entry(3, {}, 'sé'));
+    localStorage.setItem('zxkit:cave2:other', entry(30, {}, 'sé'));
 
     let g = game({ secret: 'sé' });
     const results = [g.heard.toSorted(), kit.listSaves(g.p).map((info) => info.name), kit.readSaveLatest(g.p), g.state.note === state.note];

@@ -127,7 +127,7 @@ pageTest('a Go game inside a callback neither waits nor freezes', async ({ open 
   await page.evaluate(databaseKeys);
   await page.evaluate(fillOrigin);
   await until(page, () => goGameInCallback('write', 'a', 2, 1000) === 'ok');
-  await page.evaluate(databaseKeys);
+  await until(page, () => localStorage.getItem('savekit:cave:cave.a.save').includes('IndexedDB'));
   await page.reload();
   await loadGoGame(page);
   assert.match(await page.evaluate(() => (goGameInCallback('open', ''), goGameInCallback('read', 'a'))), /still loading/);
@@ -209,7 +209,7 @@ for (const how of ['goGame', 'goGameInCallback']) {
     await page.evaluate(() => ((globalThis.mended = true), goGame('write', 'c', 1, 1000)));
     await page.evaluate(databaseKeys);
     assert.equal(await page.evaluate((how) => globalThis[how]('rename', 'a', 'b'), how), 'ok');
-    if (how === 'goGameInCallback') await page.evaluate(databaseKeys);
+    if (how === 'goGameInCallback') await until(page, () => !localStorage.getItem('savekit:cave:cave.a.save'));
     assert.deepEqual(await page.evaluate(slots), [false, true]);
   });
 }

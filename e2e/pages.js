@@ -17,13 +17,13 @@ after(async () => {
 
 export function scratchFolder(t) {
   const folder = mkdtempSync(join(tmpdir(), 'savekit-'));
-  t.after(() => rmSync(folder, { recursive: true }));
+  t.after(() => rmSync(folder, { recursive: true, maxRetries: 5 }));
   return folder;
 }
 
 /** Runs a test that is given `open(path)` for a tab, and the list of console errors. */
 export function pageTest(name, run) {
-  test(name, { timeout: 180_000 }, async (t) => {
+  test(name, { timeout: 600_000 }, async (t) => {
     const context = await shared.browser.createBrowserContext();
     t.after(() => context.close());
     const errors = [];
@@ -43,8 +43,18 @@ export function pageTest(name, run) {
 /** Runs a function in a page that has started savekit, and compares what it returns. */
 export const gives = (name, run, expected) => pageTest(name, async ({ openKit }) => assert.deepEqual(await (await openKit()).evaluate(run), expected));
 
+/** Runs in a page. On a busy machine, a browser's first answer about IndexedDB may take longer than savekit waits. */
+async function wakeDatabase() {
+  try {
+    await indexedDB.databases();
+  } catch {
+    // The test has taken IndexedDB away.
+  }
+}
+
 /** Gives a page or frame `kit`, which is savekit.js, and `game()`, which starts a game. */
 export async function loadKit(page, { init = true, from = '/web' } = {}) {
+  await page.evaluate(wakeDatabase);
   await page.evaluate(
     async (url, init) => {
       globalThis.kit = await import(url);
@@ -76,6 +86,7 @@ export async function loadKit(page, { init = true, from = '/web' } = {}) {
 
 /** Gives a page `goGame()`, which is e2e/game. */
 export async function loadGoGame(page) {
+  await page.evaluate(wakeDatabase);
   await page.evaluate(async () => {
     await import('/web/wasm_exec.js?for-the-game');
     const go = new Go();

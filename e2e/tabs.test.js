@@ -27,9 +27,9 @@ for (const [where, prepare] of Object.entries({ localStorage: () => {}, 'a full 
         (globalThis.starter = new BroadcastChannel('race')).onmessage = ({ data: [slot, at] }) => {
           if (slot in globalThis.accepted) return;
           // A tab does not see another's write within one task.
-          kit.readSave(globalThis.g.p, slot);
+          const isFirst = kit.readSave(globalThis.g.p, slot).reason === 'not_found';
           while (Date.now() < at);
-          globalThis.accepted[slot] = globalThis.g.save(level, slot).ok;
+          globalThis.accepted[slot] = isFirst && globalThis.g.save(level, slot).ok;
         };
       }, level);
     }
@@ -79,8 +79,8 @@ pageTest('no tab, old or new, overwrites a save that outgrew localStorage', asyn
 
   await until(old, () => kit.saveExists(globalThis.g.p));
   assert.deepEqual(await old.evaluate(() => [globalThis.g.save(2).reason, kit.readSave(globalThis.g.p).reason, globalThis.g.save(2).reason]), ['guarded', 'version_unsupported', 'guarded']);
-  assert.equal(await save(other, 2), 'conflict');
   await until(other, () => globalThis.g.changes.length);
+  assert.equal(await save(other, 2), 'conflict');
   assert.deepEqual(await other.evaluate(() => [kit.readSave(globalThis.g.p).ok, globalThis.g.state.noise.length]), [true, 14e6]);
 });
 

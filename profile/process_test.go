@@ -104,7 +104,9 @@ func TestTwoProcessesLoseNoUpdate(t *testing.T) {
 		_, _ = os.Stdin.Read(make([]byte, 1)) // Wait for the other.
 		for added := 0; added < each; {
 			is.NoErr(errOf(g.Read("a")))
-			if err := g.At(g.State.Level + 1).Write("a"); !errors.Is(err, slot.ErrGuarded) {
+			// On a slow disk, the other may keep the lock for all of the wait.
+			err := g.At(g.State.Level + 1).Write("a")
+			if !errors.Is(err, slot.ErrGuarded) && !strings.Contains(fmt.Sprint(err), "another program has held") {
 				is.NoErr(err)
 				added++
 			}

@@ -13,7 +13,7 @@ export const run = (cwd, env, program, ...args) => execFileSync(program, args, {
 // The one in pages.js would start a browser for the tests that need none.
 function scratchFolder(t) {
   const folder = mkdtempSync(join(tmpdir(), 'savekit-'));
-  t.after(() => rmSync(folder, { recursive: true }));
+  t.after(() => rmSync(folder, { recursive: true, maxRetries: 5 }));
   return folder;
 }
 
