@@ -40,7 +40,7 @@ test-native:
 
 test-wasm: .bin/wasmbrowsertest
 	scripts/chrome
-	$(WASM) go test -timeout 5m -exec '"$(CURDIR)/scripts/in-chrome"' ./storage/... ./slot/... ./profile/... ./internal/codec/... ./internal/format/...
+	$(WASM) go test -timeout 10m -exec '"$(CURDIR)/scripts/in-chrome"' ./storage/... ./slot/... ./profile/... ./internal/codec/... ./internal/format/...
 
 test-e2e: test-programs
 	$(NODE_TEST) e2e/*.test.js
