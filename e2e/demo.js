@@ -1,6 +1,6 @@
 // A player's steps in the demo. With SCREENSHOTS set to a folder, `picture` keeps each state there, on each kind of screen.
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { HEIGHT, WIDTH, caveOf, route } from '../web/demo/game.js';
@@ -151,6 +151,7 @@ export async function question(page, title) {
 
 export async function picture(pageOrFrame, name) {
   if (!process.env.SCREENSHOTS) return;
+  mkdirSync(process.env.SCREENSHOTS, { recursive: true });
   const page = pageOrFrame.page?.() ?? pageOrFrame;
   const own = page.viewport();
   await page.bringToFront();
