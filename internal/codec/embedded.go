@@ -71,7 +71,7 @@ func lender(t reflect.Type, find func(reflect.Type) (reflect.Method, bool)) (ref
 	return reflect.StructField{}, ""
 }
 
-var collector sync.Mutex
+var collector sync.Mutex // Held while the garbage collector is paused.
 
 // pauseCollector is for looking up methods in WebAssembly. There a function's
 // address may also be one in a heap of over 256 MB, and reflect keeps it as a
