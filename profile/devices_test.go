@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"testing"
+	"time"
+
+	"github.com/matryer/is"
 
 	"github.com/savekit/savekit/profile"
 	"github.com/savekit/savekit/storage"
@@ -38,16 +41,18 @@ func TestARunRenamedOntoASlotThatIsStillPlayedElsewhereIsKept(t *testing.T) {
 }
 
 func TestARenameElsewhereOfAnOlderSaveIsToldAsARollback(t *testing.T) {
-	is, here := setUp(t)
-	there := storage.InMemory()
-	g := start(t, here).Saves("a", 1)
-	mirror(t, here, there)
-	g.Saves("a", 2, 3)
-	is.NoErr(start(t, there).Rename("a", "b"))
-	mirror(t, there, here)
-	g = start(t, here)
-	is.NoErr(g.Restore("b", g.Loads("b", 1).Ahead))
-	g.Loads("b", 3)
+	onFakeTime(t, func(t *testing.T, is *is.I, here *storage.Storage) {
+		there := storage.InMemory()
+		g := start(t, here).Saves("a", 1)
+		mirror(t, here, there)
+		g.Saves("a", 2, 3)
+		time.Sleep(time.Minute)
+		is.NoErr(start(t, there).Rename("a", "b"))
+		mirror(t, there, here)
+		g = start(t, here)
+		is.NoErr(g.Restore("b", g.Loads("b", 1).Ahead))
+		g.Loads("b", 3)
+	})
 }
 
 func TestANewGameElsewhereIsBehindAnAdoptedRun(t *testing.T) {
