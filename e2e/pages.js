@@ -46,7 +46,7 @@ export const gives = (name, run, expected) => pageTest(name, async ({ openKit })
 /** Runs in a page. On a busy machine, a browser's first answer about IndexedDB may take longer than savekit waits. */
 async function wakeDatabase() {
   try {
-    await indexedDB.databases();
+    if (origin !== 'null') await indexedDB.databases(); // In a sandboxed frame, Chromium would log an error.
   } catch {
     // The test has taken IndexedDB away.
   }
