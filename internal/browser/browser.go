@@ -68,7 +68,7 @@ func Is(v js.Value, t js.Type) bool {
 func Global(path ...string) js.Value {
 	v := js.Global()
 	for _, property := range path {
-		if !v.Truthy() { // To ask would throw, which is slow.
+		if v.IsUndefined() || v.IsNull() { // To ask would throw, which is slow.
 			return js.Undefined()
 		}
 		v, _ = Get(v, property)
