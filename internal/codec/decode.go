@@ -95,7 +95,7 @@ func (s *search) visit(p *plan, path string) (saved outline) {
 	next := s.PeekKind()
 	switch isList := p.kind == reflect.Map || p.kind == reflect.Slice || p.kind == reflect.Array; {
 	case p.kind == reflect.Pointer && next != 'n':
-		return s.visit(p.elem(), path)
+		return s.visit(p.elem, path)
 	case p.hasMethods(), next != '{' && next != '[', p.kind != reflect.Struct && (!isList || !s.thorough):
 		_, _ = s.ReadValue()
 		return nil
@@ -112,7 +112,7 @@ func (s *search) visit(p *plan, path string) (saved outline) {
 			s.drop(fmt.Sprint(path, "[", i, ":]"))
 		}
 		if saved == nil {
-			s.visit(p.elem(), path+"[]")
+			s.visit(p.elem, path+"[]")
 		} else if m := p.memberNamed(name); m == nil {
 			s.drop(path + "." + name)
 			_, _ = s.ReadValue()
@@ -148,7 +148,7 @@ func (p *plan) overlay(defaults, loaded reflect.Value, saved outline) {
 		defaults.Set(loaded)
 	case p.kind == reflect.Pointer:
 		defaults.Set(clone(defaults.Elem()))
-		p.elem().overlay(defaults.Elem(), loaded.Elem(), saved)
+		p.elem.overlay(defaults.Elem(), loaded.Elem(), saved)
 	default:
 		for _, f := range p.fields {
 			inner, has := saved[f.name]

@@ -68,7 +68,12 @@ func writePieces(to io.Writer, text []byte) error {
 // respelling steps in where json/v2 would not write a value exactly: for a
 // json.Number, and for a member that it would omit but that would be missed. It
 // is asked about every value, so it is used only when a walk has found one.
-var respelling = json.WithMarshalers(json.MarshalToFunc(func(enc *jsontext.Encoder, pointer any) error {
+var respelling json.Options
+
+// Go allows no initializer that leads back to its own variable, as this would through planOf.
+func init() { respelling = json.WithMarshalers(json.MarshalToFunc(respell)) }
+
+func respell(enc *jsontext.Encoder, pointer any) error {
 	if v := reflect.ValueOf(pointer).Elem(); v.Kind() == reflect.Struct || v.Type() == numberType {
 		switch p := planOf(v.Type()); {
 		case atKey(enc.StackIndex(enc.StackDepth())):
@@ -79,7 +84,7 @@ var respelling = json.WithMarshalers(json.MarshalToFunc(func(enc *jsontext.Encod
 		}
 	}
 	return errors.ErrUnsupported
-}))
+}
 
 // atKey reports whether a key comes next, after count tokens within a value.
 func atKey(within jsontext.Kind, count int64) bool { return within == '{' && count%2 == 0 }

@@ -34,22 +34,24 @@ func (w *walk) follow(p *plan, v reflect.Value, depth int) (f *flaw) {
 	if p.kind != reflect.Pointer {
 		to.length = v.Len()
 	}
-	if known, ok := w.large[to]; ok {
-		if w.copying {
-			v.Set(known.copy)
+	if w.size > largeState {
+		if known, ok := w.large[to]; ok {
+			if w.copying {
+				v.Set(known.copy)
+			}
+			return w.count(1, known.size)
 		}
-		return w.count(1, known.size)
 	}
 	w.hops++
 	switch f = w.count(to.length, 1); {
 	case f != nil:
 	case w.hops > 2*format.MaxDepth:
 		f = tooDeep()
-	case !w.copying && !w.blaming && depth+simpleLevels <= format.MaxDepth && p.simple():
+	case !w.copying && !w.blaming && p.simple && depth+p.height <= format.MaxDepth:
 	case p.kind == reflect.Pointer:
-		f = w.visitPointer(p.elem(), v, depth)
+		f = w.visitPointer(p.elem, v, depth)
 	case p.kind == reflect.Slice:
-		f = w.visitSlice(p.elem(), v, depth+1)
+		f = w.visitSlice(p.elem, v, depth+1)
 	default:
 		f = w.visitMap(p, v, depth+1)
 	}
@@ -86,7 +88,7 @@ func (w *walk) visitPointer(elem *plan, v reflect.Value, depth int) *flaw {
 	if w.copying {
 		v.Set(clone(v.Elem()))
 	}
-	return w.visit(elem, v.Elem(), depth)
+	return elem.visit(w, elem, v.Elem(), depth)
 }
 
 // leavesNoTrace reports whether v is saved as null or, if it is embedded, as no member at all.
@@ -120,5 +122,5 @@ func (w *walk) visitSlice(elem *plan, v reflect.Value, depth int) *flaw {
 		reflect.Copy(private, v)
 		v.Set(private)
 	}
-	return w.visitElements(elem, v, depth)
+	return w.visitElements(elem, v, v.Len(), depth)
 }

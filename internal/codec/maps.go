@@ -24,7 +24,7 @@ func (w *walk) visitMap(p *plan, v reflect.Value, depth int) *flaw {
 	if w.copying {
 		v.Set(reflect.MakeMapWithSize(v.Type(), v.Len()))
 	}
-	elem := p.elem()
+	elem := p.elem
 	key, value := reflect.New(p.key.Type).Elem(), reflect.New(elem.Type).Elem()
 	for entries.Next() {
 		key.SetIterKey(entries)
@@ -32,7 +32,7 @@ func (w *walk) visitMap(p *plan, v reflect.Value, depth int) *flaw {
 		if f := w.checkKey(p.key, key); f != nil {
 			return flawed("has a key that %w", f.problem)
 		}
-		if f := w.visit(elem, value, depth); f != nil {
+		if f := elem.visit(w, elem, value, depth); f != nil {
 			return f.at(key.Interface())
 		}
 		if w.copying {
@@ -65,7 +65,7 @@ func (w *walk) checkKey(p *plan, key reflect.Value) *flaw {
 		}
 	}
 	if p.kind == kindTime {
-		return w.visitKind(p, key, 0)
+		return checkTime(key)
 	}
 	return nil
 }
@@ -75,8 +75,8 @@ func visitPlainMap[V any](w *walk, v reflect.Value, m map[string]V) *flaw {
 		if f := w.checkText(key); f != nil {
 			return flawed("has a key that %w", f.problem)
 		}
-		if number, ok := any(value).(float64); ok && w.checkFloat(number) != nil {
-			return w.checkFloat(number).at(key)
+		if number, ok := any(value).(float64); ok && checkFloat(number) != nil {
+			return checkFloat(number).at(key)
 		}
 	}
 	if w.copying {

@@ -16,15 +16,13 @@ type plan struct {
 	kind          reflect.Kind // The type's own, or one of the two below.
 	writes, reads method
 	inline        bool    // It is an embedded struct, or a pointer to one, whose fields join those of its parent.
-	inert         bool    // Its values have nothing to check, and assigning one copies it.
 	fields        []field // Of a struct: those that are saved.
-	key           *plan   // Of a map.
+	key, elem     *plan
+	route
 
-	// These are worked out on first use, since a type may lead back to itself.
-	elem    func() *plan
+	// These are worked out on first use.
 	members func() []field
 	survey  func() *survey
-	simple  func() bool // See isSimple.
 }
 
 const (
@@ -32,27 +30,37 @@ const (
 	kindNumber                           // json/v2 takes a json.Number for a string.
 )
 
-var plans sync.Map // From reflect.Type to *plan.
-
-func planOf(t reflect.Type) *plan {
-	p, known := plans.Load(t)
-	if !known {
-		p, _ = plans.LoadOrStore(t, newPlan(t, false))
-	}
-	return p.(*plan)
+type use struct {
+	t      reflect.Type
+	inline bool
 }
 
-func newPlan(t reflect.Type, inline bool) *plan {
+var (
+	plans    sync.Map // From reflect.Type to a finished *plan.
+	planning sync.Mutex
+	begun    = map[use]*plan{} // A type may lead back to itself, and then finds its own plan here.
+)
+
+func planOf(t reflect.Type) *plan {
+	if p, known := plans.Load(t); known {
+		return p.(*plan)
+	}
+	planning.Lock()
+	defer planning.Unlock()
+	p := makePlan(t, false)
+	plans.Store(t, p)
+	return p
+}
+
+// makePlan must be called with planning held.
+func makePlan(t reflect.Type, inline bool) *plan {
+	if p := begun[use{t, inline}]; p != nil {
+		return p
+	}
 	p := &plan{Type: t, kind: t.Kind(), inline: inline}
-	p.elem = sync.OnceValue(func() *plan {
-		if inline {
-			return newPlan(t.Elem(), true)
-		}
-		return planOf(t.Elem())
-	})
+	begun[use{t, inline}] = p
 	p.members = sync.OnceValue(func() []field { return flatten(p, nil) })
 	p.survey = sync.OnceValue(func() *survey { return newSurvey(p) })
-	p.simple = sync.OnceValue(func() bool { return p.isSimple(simpleLevels) })
 	switch {
 	case inline:
 	case t == reflect.TypeFor[time.Time]():
@@ -62,39 +70,20 @@ func newPlan(t reflect.Type, inline bool) *plan {
 	default:
 		p.writes, p.reads = methodsOf(t)
 	}
-	if t.Kind() == reflect.Map {
-		p.key = planOf(t.Key())
-	}
-	p.inert = !p.hasMethods() && (p.kind <= reflect.Uintptr || p.kind == reflect.Struct || p.kind == reflect.Array && p.elem().inert)
-	for i := 0; p.kind == reflect.Struct && i < t.NumField(); i++ {
-		if isSaved(t.Field(i)) {
-			f := newField(t.Field(i))
-			p.fields, p.inert = append(p.fields, f), p.inert && f.inert && !f.omitZero
+	switch p.kind {
+	case reflect.Map:
+		p.key, p.elem = makePlan(t.Key(), false), makePlan(t.Elem(), false)
+	case reflect.Array, reflect.Slice, reflect.Pointer:
+		p.elem = makePlan(t.Elem(), inline)
+	case reflect.Struct:
+		for declared := range t.Fields() {
+			if isSaved(declared) {
+				p.fields = append(p.fields, newField(declared))
+			}
 		}
 	}
+	p.route = routeOf(p)
 	return p
-}
-
-// simpleLevels is how deeply a simple type may nest. That rules out cycles.
-const simpleLevels = 4
-
-// isSimple reports whether json/v2 writes each value of the type exactly, or
-// else fails. Such a value need not be checked before it is encoded.
-func (p *plan) isSimple(levels int) bool {
-	switch {
-	case p.hasMethods():
-		return false
-	case p.kind <= reflect.Float64, p.kind == reflect.String:
-		return true
-	case levels == 0:
-		return false
-	case p.kind == reflect.Struct:
-		return !slices.ContainsFunc(p.fields, func(f field) bool { return f.omitEmpty || f.omitZero || f.quoted || !f.isSimple(levels-1) })
-	case p.kind == reflect.Map:
-		return p.key.isSimple(0) && p.elem().isSimple(levels-1)
-	default:
-		return (p.kind == reflect.Slice || p.kind == reflect.Array) && p.elem().isSimple(levels-1)
-	}
 }
 
 // A field is a field of a struct, with what its tag says.
@@ -115,9 +104,9 @@ func newField(declared reflect.StructField) field {
 	t, tag := declared.Type, strings.Split(declared.Tag.Get("json"), ",")
 	kind := pointee(t).Kind()
 	if tag[0] == "" && declared.Anonymous && kind == reflect.Struct {
-		return field{plan: newPlan(t, true), declared: declared}
+		return field{plan: makePlan(t, true), declared: declared}
 	}
-	f := field{plan: planOf(t), declared: declared, name: cmp.Or(tag[0], declared.Name)}
+	f := field{plan: makePlan(t, false), declared: declared, name: cmp.Or(tag[0], declared.Name)}
 	neverEmpty := t.Kind() == reflect.Struct || t.Kind() == reflect.Array && t.Len() > 0
 	f.omitEmpty, f.omitZero = slices.Contains(tag[1:], "omitempty") && !neverEmpty, slices.Contains(tag[1:], "omitzero")
 	f.asksIsZero = f.omitZero && has[zeroer](pointee(t))
@@ -137,23 +126,24 @@ func pointee(t reflect.Type) reflect.Type {
 // place, as an empty map is not nil. A type with its own marshalling methods is
 // trusted to know when it is zero.
 func (f *field) omits(v reflect.Value) (omitted, missed bool) {
+	zero := v.IsZero()
 	switch kind := v.Kind(); {
-	case f.omitEmpty && (v.IsZero() || (kind == reflect.Slice || kind == reflect.Map) && v.Len() == 0):
+	case f.omitEmpty && (zero || (kind == reflect.Slice || kind == reflect.Map) && v.Len() == 0):
 		omitted = true
 	case f.asksIsZero:
 		v := reflect.Indirect(v)
 		omitted = !v.IsValid() || v.Addr().Interface().(zeroer).IsZero()
 	case f.omitZero:
-		omitted = v.IsZero()
+		omitted = zero
 	}
-	return omitted, omitted && !v.IsZero() && (!f.asksIsZero || !f.hasMethods())
+	return omitted, omitted && !zero && (!f.asksIsZero || !f.hasMethods())
 }
 
 // flatten lists the members of a struct's JSON, through the structs that it
 // embeds. The survey has made sure that it does not embed itself.
 func flatten(p *plan, index []int) (members []field) {
 	if p.kind == reflect.Pointer {
-		p = p.elem()
+		p = p.elem
 	}
 	for _, f := range p.fields {
 		f.declared.Index = slices.Concat(index, f.declared.Index)

@@ -65,11 +65,11 @@ func (s *survey) visit(p place, path string) {
 	case reflect.Map:
 		s.amounts = s.amounts || p.Type == reflect.TypeFor[map[string]float64]()
 		s.refuse(path, keyProblem(p.Type.Key()))
-		s.visit(place{p.elem(), false}, path+"[]")
+		s.visit(place{p.elem, false}, path+"[]")
 	case reflect.Slice, reflect.Array:
-		s.visit(place{p.elem(), p.addressable || p.kind == reflect.Slice}, path+"[]")
+		s.visit(place{p.elem, p.addressable || p.kind == reflect.Slice}, path+"[]")
 	case reflect.Pointer:
-		s.visit(place{p.elem(), true}, path)
+		s.visit(place{p.elem, true}, path)
 	case reflect.Interface:
 		s.untyped = true
 		if p.Type.NumMethod() > 0 {
@@ -86,7 +86,7 @@ func (s *survey) visit(p place, path string) {
 // structs. taken holds the path of the field that has each name.
 func (s *survey) visitFields(p place, path string, taken map[string]string, outer []reflect.Type) {
 	if p.kind == reflect.Pointer {
-		p = place{p.elem(), true}
+		p = place{p.elem, true}
 	}
 	if slices.Contains(outer, p.Type) {
 		s.refuse(path, " embeds itself, so JSON would lose it: give it a name")

@@ -41,41 +41,22 @@ type findings struct {
 func (w *walk) through(state any) error {
 	v := reflect.ValueOf(state).Elem()
 	w.large = map[reference]walked{}
-	return w.visit(planOf(v.Type()), v, 0).asError()
+	p := planOf(v.Type())
+	return p.visit(w, p, v, 0).asError()
 }
 
-// visit walks through v, which lies inside depth levels of JSON.
-func (w *walk) visit(p *plan, v reflect.Value, depth int) *flaw {
-	if p.hasMethods() {
-		return w.visitCustom(p, v, depth)
+func (w *walk) visitNumber(_ *plan, v reflect.Value, _ int) *flaw {
+	w.respell = true
+	if v.Len() > 0 && !isNumber(v.String()) {
+		return flawed("is %.40q, which is not a number", v.String())
 	}
-	return w.visitKind(p, v, depth)
+	return nil
 }
 
-func (w *walk) visitKind(p *plan, v reflect.Value, depth int) *flaw {
-	switch p.kind {
-	case reflect.String:
-		return w.checkText(v.String())
-	case reflect.Float32, reflect.Float64:
-		return w.checkFloat(v.Float())
-	case reflect.Struct:
-		return w.visitFields(p, v, depth)
-	case reflect.Array:
-		return w.visitElements(p.elem(), v, depth+1)
-	case reflect.Pointer, reflect.Slice, reflect.Map:
-		return w.follow(p, v, depth)
-	case reflect.Interface:
-		return w.visitInterface(v, depth)
-	case kindNumber:
-		w.respell = true
-		if v.Len() > 0 && !isNumber(v.String()) {
-			return flawed("is %.40q, which is not a number", v.String())
-		}
-	case kindTime:
-		t := v.Addr().Interface().(*time.Time)
-		if _, zone := t.Zone(); t.Year() < 0 || t.Year() > 9999 || zone%60 != 0 || max(zone, -zone) >= 24*60*60 {
-			return flawed("is %v, and JSON holds only the years 0 to 9999, in zones of whole minutes", t)
-		}
+func checkTime(v reflect.Value) *flaw {
+	t := v.Addr().Interface().(*time.Time)
+	if _, zone := t.Zone(); t.Year() < 0 || t.Year() > 9999 || zone%60 != 0 || max(zone, -zone) >= 24*60*60 {
+		return flawed("is %v, and JSON holds only the years 0 to 9999, in zones of whole minutes", t)
 	}
 	return nil
 }
@@ -95,64 +76,67 @@ func (w *walk) checkText(text string) *flaw {
 	return w.count(1, len(text))
 }
 
-func (*walk) checkFloat(f float64) *flaw {
+func checkFloat(f float64) *flaw {
 	if math.IsNaN(f - f) { // It is for an infinity too.
 		return flawed("is %v, which JSON cannot hold", f)
 	}
 	return nil
 }
 
-func (w *walk) visitFields(p *plan, v reflect.Value, depth int) *flaw {
+func (w *walk) visitStruct(p *plan, v reflect.Value, depth int) *flaw {
+	if depth+p.levels > format.MaxDepth {
+		return tooDeep()
+	}
 	if !p.inline {
 		depth++
-		if depth > format.MaxDepth {
-			return tooDeep()
-		}
 	}
-	for i := range p.fields {
-		f := &p.fields[i]
-		if f.omitEmpty || f.omitZero {
-			w.methods = w.methods || f.asksIsZero && pointee(f.Type) != reflect.TypeFor[time.Time]()
-			omitted, missed := f.omits(v.Field(f.declared.Index[0]))
-			w.respell = w.respell || missed
-			if omitted && !missed {
-				continue
-			}
-		} else if !f.inline {
-			w.size += len(f.name) + len(`"":,`)
-		}
-		if f.inert && f.kind <= reflect.Uintptr {
+	w.size += p.size
+	for i := range p.stops {
+		f := &p.stops[i]
+		value := v.Field(f.declared.Index[0])
+		if (f.omitEmpty || f.omitZero) && w.skips(f, value) {
 			continue
 		}
-		if flaw := w.visit(f.plan, v.Field(f.declared.Index[0]), depth); flaw != nil {
+		if flaw := f.visit(w, f.plan, value, depth); flaw != nil {
 			return flaw.in("." + f.declared.Name)
 		}
 	}
 	return nil
 }
 
-func (w *walk) visitElements(elem *plan, v reflect.Value, depth int) *flaw {
-	if depth > format.MaxDepth {
+// skips reports whether an optional field is left out of the JSON.
+func (w *walk) skips(f *field, v reflect.Value) bool {
+	w.methods = w.methods || f.asksIsZero && pointee(f.Type) != reflect.TypeFor[time.Time]()
+	omitted, missed := f.omits(v)
+	w.respell = w.respell || missed
+	return omitted && !missed
+}
+
+func (w *walk) visitArray(p *plan, v reflect.Value, depth int) *flaw {
+	return w.visitElements(p.elem, v, v.Len(), depth+1)
+}
+
+func (w *walk) visitElements(elem *plan, v reflect.Value, n, depth int) *flaw {
+	if depth+min(n, 1)*elem.levels > format.MaxDepth {
 		return tooDeep()
 	}
-	n, before := v.Len(), w.size
+	if elem.inert {
+		return w.count(n, elem.size)
+	}
 	for i := range n {
-		if f := w.visit(elem, v.Index(i), depth); f != nil {
+		if f := elem.visit(w, elem, v.Index(i), depth); f != nil {
 			return f.at(i)
-		}
-		if elem.inert { // The first stands for all.
-			return w.count(n, w.size-before)
 		}
 	}
 	return nil
 }
 
-func (w *walk) visitInterface(v reflect.Value, depth int) *flaw {
+func (w *walk) visitInterface(_ *plan, v reflect.Value, depth int) *flaw {
 	switch held := v.Interface().(type) {
 	case nil, bool:
 		return nil
 	case float64:
-		return w.checkFloat(held)
+		return checkFloat(held)
 	case string:
 		return w.checkText(held)
 	}
@@ -162,7 +146,7 @@ func (w *walk) visitInterface(v reflect.Value, depth int) *flaw {
 	}
 	f := w.count(1, 1)
 	if f == nil {
-		f = w.visit(p, held, depth)
+		f = p.visit(w, p, held, depth)
 	}
 	if w.copying {
 		v.Set(held)
@@ -179,7 +163,7 @@ func (w *walk) visitCustom(p *plan, v reflect.Value, depth int) *flaw {
 	}
 	if p.writes == byKind {
 		// A struct with only UnmarshalJSON is the usual way to set defaults, and too costly to try.
-		if f := w.visitKind(p, v, depth); f != nil || p.kind == reflect.Struct {
+		if f := visitorOf(p.kind)(w, p, v, depth); f != nil || p.kind == reflect.Struct {
 			return f
 		}
 	}
