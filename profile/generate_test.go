@@ -70,7 +70,7 @@ func (g generator) anyType(depth int) reflect.Type {
 	case 7:
 		return reflect.SliceOf(g.anyType(depth - 1))
 	case 8:
-		return reflect.ArrayOf(g.IntN(3), g.anyType(depth-1))
+		return reflect.ArrayOf(oneOf(g, 0, 1, 2, 9), g.anyType(depth-1))
 	case 9:
 		return reflect.MapOf(oneOf(g, keyTypes...), g.anyType(depth-1))
 	}

@@ -3,7 +3,7 @@
 // json/v2 reads and writes the JSON, with the meaning that encoding/json gives
 // it. This package knows where that would lose something. It makes a plan of
 // each type, surveys the plan for fields that cannot be saved, and walks through
-// each state by the plan, to check and copy its values.
+// each state by the plan, to check and record its values.
 package codec
 
 import (
@@ -14,6 +14,8 @@ import (
 	"reflect"
 	"strings"
 	"sync/atomic"
+
+	"github.com/savekit/savekit/internal/host"
 )
 
 // A Codec encodes and decodes the states of one type. It is safe for
@@ -23,7 +25,7 @@ type Codec struct {
 	plan *plan
 	// allowsNull is false where null would load as a new game, with no error.
 	allowsNull bool
-	texts      atomic.Pointer[[]string] // For the next walk that copies.
+	last       atomic.Pointer[tape] // It speeds up the next.
 }
 
 // New fails if JSON would lose part of a t, or could not read it back. The
@@ -44,28 +46,41 @@ func New(t reflect.Type) (*Codec, error) {
 	return c, encode(io.Discard)
 }
 
-// Capture returns a function that writes a state as compact JSON. The state is
-// a pointer to a value of the codec's type, which Capture may overwrite; what
-// that value refers to is only read. An error gives the path to its cause.
+// Capture returns a function that writes a state as compact JSON, and may be
+// called once. The state is a pointer to a value of the codec's type. An error
+// gives the path to its cause.
 //
 // If later is set, the function shares nothing with the state and calls none of
-// the game's methods, and it can fail only by writing a little too much.
+// the game's methods, and it can fail only by writing a little too much. It
+// writes often, if only an empty piece, so that its writer can pause.
 func (c *Codec) Capture(state any, later bool) (func(io.Writer) error, error) {
 	if v := reflect.ValueOf(state).Elem(); v.Kind() == reflect.Pointer && v.IsNil() {
 		return nil, errNil
 	}
-	w := &walk{copying: later}
+	w := new(walk)
 	if later {
-		w.texts = *cmp.Or(c.texts.Swap(nil), new([]string))
-		defer func() { clear(w.texts[w.textCount:]); c.texts.Store(new(w.texts)) }()
+		last := cmp.Or(c.last.Swap(nil), new(tape))
+		w.tape, w.valid = last.next(), last.texts.last
 	}
 	if err := w.through(state); err != nil {
 		return nil, err
 	}
-	if found := w.findings; !later || !found.methods {
+	found := w.findings
+	switch {
+	case !later:
 		return func(to io.Writer) error { return c.encode(to, state, found) }, nil
+	case w.tape == nil:
+		var text bytes.Buffer
+		err := c.encode(&text, state, found)
+		return func(to io.Writer) error { return writePieces(to, text.Bytes()) }, err
+	case w.size < largeState: // A large tape is not worth the memory that it would hold.
+		c.last.Store(w.tape)
 	}
-	var text bytes.Buffer
-	err := c.encode(&text, state, w.findings)
-	return func(to io.Writer) error { return writePieces(to, text.Bytes()) }, err
+	p := planOf(reflect.TypeOf(state).Elem())
+	return func(to io.Writer) error {
+		private := w.tape.play(p, func() { _, _ = to.Write(nil) })
+		w.tape = nil
+		host.CollectAfter(w.size)
+		return c.encode(to, private, found)
+	}, nil
 }

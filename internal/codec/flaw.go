@@ -30,6 +30,7 @@ type step struct {
 }
 
 func flawed(problem string, args ...any) *flaw { return &flaw{problem: fmt.Errorf(problem, args...)} }
+func tooLarge() *flaw                          { return flawed("is past the limit: %w", errTooLarge) }
 func tooDeep() *flaw                           { return flawed("is past the limit: %w", errTooDeep) }
 
 func (f *flaw) in(text string) *flaw { return &flaw{f.problem, append(f.steps, step{text: text})} }

@@ -14,11 +14,8 @@ type reference struct {
 	length, depth int
 }
 
-// walked is the outcome of following a reference: its size, and its copy.
-type walked struct {
-	size int
-	copy reflect.Value
-}
+// walked is the outcome of following a reference: its size, and its place on the tape.
+type walked struct{ size, place int }
 
 // JSON repeats whatever is referred to twice, so a few dozen nodes can make
 // terabytes. Once a state has proved large, the walk remembers its large parts
@@ -28,39 +25,40 @@ const largeState, largePart = format.MaxData / 16, 16 << 10
 // follow walks through what a pointer, slice or map refers to.
 func (w *walk) follow(p *plan, v reflect.Value, depth int) (f *flaw) {
 	if v.IsNil() {
+		w.tape.addNumber(isNil)
 		return nil
 	}
-	to, before := reference{p, v.Pointer(), 1, depth}, w.size
+	n, before, place := 1, w.size, w.tape.place()
 	if p.kind != reflect.Pointer {
-		to.length = v.Len()
+		n = v.Len()
 	}
 	if w.size > largeState {
-		if known, ok := w.large[to]; ok {
-			if w.copying {
-				v.Set(known.copy)
-			}
+		if known, ok := w.large[reference{p, v.Pointer(), n, depth}]; ok {
+			w.tape.addRepeat(known.place)
 			return w.count(1, known.size)
 		}
 	}
+	w.tape.addNumber(int64(n))
 	w.hops++
-	switch f = w.count(to.length, 1); {
+	switch f = w.count(n, 1); {
 	case f != nil:
 	case w.hops > 2*format.MaxDepth:
 		f = tooDeep()
-	case !w.copying && !w.blaming && p.simple && depth+p.height <= format.MaxDepth:
+	case w.tape == nil && !w.blaming && p.simple && depth+p.height <= format.MaxDepth:
 	case p.kind == reflect.Pointer:
-		f = w.visitPointer(p.elem, v, depth)
-	case p.kind == reflect.Slice:
-		f = w.visitSlice(p.elem, v, depth+1)
-	default:
+		f = w.visitTarget(p.elem, v.Elem(), depth)
+	case p.kind == reflect.Map:
 		f = w.visitMap(p, v, depth+1)
+	case p.elem.kind == reflect.Uint8 && p.elem.writes == byKind:
+		f = w.visitList(p, v, n, depth) // It is saved as a string.
+	default:
+		f = w.visitList(p, v, n, depth+1)
 	}
 	w.hops--
 	if f != nil {
-		to.depth = 0
-		f.steps = append(f.steps, step{to: to})
+		f.steps = append(f.steps, step{to: reference{p, v.Pointer(), n, 0}})
 	} else if w.size > largeState && w.size-before > largePart {
-		w.large[to] = walked{w.size - before, clone(v).Elem()}
+		w.large[reference{p, v.Pointer(), n, depth}] = walked{w.size - before, place}
 	}
 	return f
 }
@@ -68,7 +66,7 @@ func (w *walk) follow(p *plan, v reflect.Value, depth int) (f *flaw) {
 // count adds n values of a size.
 func (w *walk) count(n, size int) *flaw {
 	if int64(w.size)+int64(n)*int64(size) > format.MaxData {
-		return flawed("is past the limit: %w", errTooLarge)
+		return tooLarge()
 	}
 	w.size += n * size
 	return nil
@@ -81,14 +79,15 @@ func clone(v reflect.Value) reflect.Value {
 	return pointer
 }
 
-func (w *walk) visitPointer(elem *plan, v reflect.Value, depth int) *flaw {
-	if elem.leavesNoTrace(v.Elem()) {
-		return flawed("points to an empty %s, and would be read back as nil", elem.Type)
+// visitTarget walks through what a pointer leads to.
+func (w *walk) visitTarget(p *plan, v reflect.Value, depth int) *flaw {
+	if p.leavesNoTrace(v) {
+		return flawed("points to an empty %s, and would be read back as nil", p.Type)
 	}
-	if w.copying {
-		v.Set(clone(v.Elem()))
+	if p.inline && p.omitsWhole {
+		w.tape = nil // It lacks the fields that are not saved, so its state might leave no trace.
 	}
-	return elem.visit(w, elem, v.Elem(), depth)
+	return p.visit(w, p, v, depth)
 }
 
 // leavesNoTrace reports whether v is saved as null or, if it is embedded, as no member at all.
@@ -106,21 +105,4 @@ func (p *plan) leavesNoTrace(v reflect.Value) bool {
 		return (p.writes == byKind || p.Type == reflect.TypeFor[stdjson.RawMessage]()) && v.IsZero()
 	}
 	return false
-}
-
-func (w *walk) visitSlice(elem *plan, v reflect.Value, depth int) *flaw {
-	if elem.kind == reflect.Uint8 && elem.writes == byKind {
-		depth-- // It is saved as a string.
-	}
-	switch n := v.Len(); {
-	case !w.copying || n == 0:
-	case n <= 8: // Growing a full slice moves it, with one allocation where MakeSlice takes two.
-		v.SetCap(n)
-		v.Grow(1)
-	default:
-		private := reflect.MakeSlice(v.Type(), n, n)
-		reflect.Copy(private, v)
-		v.Set(private)
-	}
-	return w.visitElements(elem, v, v.Len(), depth)
 }

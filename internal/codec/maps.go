@@ -2,7 +2,6 @@ package codec
 
 import (
 	"encoding"
-	"maps"
 	"reflect"
 
 	"github.com/savekit/savekit/internal/format"
@@ -14,16 +13,13 @@ func (w *walk) visitMap(p *plan, v reflect.Value, depth int) *flaw {
 	}
 	switch m := v.Interface().(type) { // The commonest maps are several times quicker without reflection.
 	case map[string]float64:
-		return visitPlainMap(w, v, m)
+		return visitPlainMap(w, m)
 	case map[string]int:
-		return visitPlainMap(w, v, m)
+		return visitPlainMap(w, m)
 	case map[string]bool:
-		return visitPlainMap(w, v, m)
+		return visitPlainMap(w, m)
 	}
-	entries := reflect.ValueOf(v.Interface()).MapRange() // Not v.MapRange, which would follow v to the copy.
-	if w.copying {
-		v.Set(reflect.MakeMapWithSize(v.Type(), v.Len()))
-	}
+	entries := v.MapRange()
 	elem := p.elem
 	key, value := reflect.New(p.key.Type).Elem(), reflect.New(elem.Type).Elem()
 	for entries.Next() {
@@ -34,9 +30,6 @@ func (w *walk) visitMap(p *plan, v reflect.Value, depth int) *flaw {
 		}
 		if f := elem.visit(w, elem, value, depth); f != nil {
 			return f.at(key.Interface())
-		}
-		if w.copying {
-			v.SetMapIndex(key, value)
 		}
 	}
 	return nil
@@ -56,31 +49,37 @@ func (w *walk) checkKey(p *plan, key reflect.Value) *flaw {
 		return w.checkText(key.String())
 	}
 	if p.writes == byKind && p.kind != kindTime {
+		w.tape.addInert(p, key)
 		return nil
 	}
-	w.methods, w.textKeys = true, true
+	w.meetsMethods()
+	w.textKeys = true
 	if marshaler, ok := key.Interface().(encoding.TextMarshaler); ok && w.blaming {
 		if _, err := marshaler.MarshalText(); err != nil {
 			return flawed("could not be saved: %w", err)
 		}
 	}
 	if p.kind == kindTime {
-		return checkTime(key)
+		return w.visitTime(p, key, 0)
 	}
 	return nil
 }
 
-func visitPlainMap[V any](w *walk, v reflect.Value, m map[string]V) *flaw {
+func visitPlainMap[V float64 | int | bool](w *walk, m map[string]V) *flaw {
 	for key, value := range m {
 		if f := w.checkText(key); f != nil {
 			return flawed("has a key that %w", f.problem)
 		}
-		if number, ok := any(value).(float64); ok && checkFloat(number) != nil {
-			return checkFloat(number).at(key)
+		switch value := any(value).(type) {
+		case int:
+			w.tape.addNumber(int64(value))
+		case bool:
+			w.tape.addBool(value)
+		case float64:
+			if f := w.checkFloat(value); f != nil {
+				return f.at(key)
+			}
 		}
-	}
-	if w.copying {
-		v.Set(reflect.ValueOf(maps.Clone(m)))
 	}
 	return nil
 }

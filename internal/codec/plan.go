@@ -90,8 +90,10 @@ func makePlan(t reflect.Type, inline bool) *plan {
 type field struct {
 	*plan
 	declared            reflect.StructField
+	index               int    // Among those of its own struct.
 	name                string // In JSON. An inline field has none.
 	omitEmpty, omitZero bool
+	optional            bool // It has one of those, and is more than an integer or a bool that is omitted as 0 or false.
 	asksIsZero          bool // It is omitzero, and has an IsZero method.
 	quoted              bool // It is a number, bool or string that is saved inside a string.
 }
@@ -104,12 +106,13 @@ func newField(declared reflect.StructField) field {
 	t, tag := declared.Type, strings.Split(declared.Tag.Get("json"), ",")
 	kind := pointee(t).Kind()
 	if tag[0] == "" && declared.Anonymous && kind == reflect.Struct {
-		return field{plan: makePlan(t, true), declared: declared}
+		return field{plan: makePlan(t, true), declared: declared, index: declared.Index[0]}
 	}
-	f := field{plan: makePlan(t, false), declared: declared, name: cmp.Or(tag[0], declared.Name)}
+	f := field{plan: makePlan(t, false), declared: declared, index: declared.Index[0], name: cmp.Or(tag[0], declared.Name)}
 	neverEmpty := t.Kind() == reflect.Struct || t.Kind() == reflect.Array && t.Len() > 0
 	f.omitEmpty, f.omitZero = slices.Contains(tag[1:], "omitempty") && !neverEmpty, slices.Contains(tag[1:], "omitzero")
 	f.asksIsZero = f.omitZero && has[zeroer](pointee(t))
+	f.optional = (f.omitEmpty || f.omitZero) && (f.kind > reflect.Uintptr || f.hasMethods() || f.asksIsZero)
 	f.quoted = slices.Contains(tag[1:], "string") && (kind <= reflect.Float64 || kind == reflect.String)
 	return f
 }

@@ -6,17 +6,22 @@ import (
 	"github.com/savekit/savekit/internal/format"
 )
 
-// A route is what a walk can know of a value from its type alone, and so need
-// not find out for each one. An unfinished plan has the zero route, which
-// promises nothing: that is right for a type that leads back to itself.
+// A route is what a walk can know of a value from its type alone. An unfinished
+// plan has the zero route, which promises nothing: that is right for a type that
+// leads back to itself.
 type route struct {
-	visit  visitor
-	inert  bool    // Its values have nothing to check, and assigning one copies it.
-	simple bool    // json/v2 writes each value exactly, or else fails, so one need not be checked before it is encoded.
-	stops  []field // Of a struct: the fields that must be looked at.
-	// How deeply a struct or an array nests, and the least size of its JSON, before any of its stops is looked at.
+	visit visitor
+	// An inert value has nothing to check, and assigning one copies it.
+	inert bool
+	// json/v2 writes a simple value exactly, or else fails, so it need not be
+	// checked before it is encoded.
+	simple bool
+	height int // How deeply a simple value can nest.
+	// How deeply the JSON of a struct or an array nests, and its least size, by
+	// its names and its inert parts alone.
 	levels, size int
-	height       int // How deeply a simple value can nest.
+	// Of a struct: whether a member is omitted may depend on fields that are not saved.
+	omitsWhole bool
 }
 
 // A visitor walks through v, which lies inside depth levels of JSON.
@@ -27,9 +32,9 @@ func routeOf(p *plan) (r route) {
 	case reflect.Struct:
 		r = routeOfStruct(p)
 	case reflect.Array:
-		r = route{inert: p.elem.inert, simple: p.elem.simple, height: 1 + p.elem.height, levels: 1}
+		r = route{inert: p.elem.inert, simple: p.elem.simple, height: 1 + p.elem.height}
 		if r.inert {
-			r.levels, r.size = 1+p.elem.levels, sizeOf(p.Type.Len(), p.elem.size)
+			r.levels, r.size = 1+p.elem.levels, sizeOf(p.Type.Len(), 1+p.elem.size)
 		}
 	case reflect.Slice, reflect.Map:
 		r = route{simple: p.elem.simple && (p.key == nil || p.key.simple && p.key.height == 0), height: 1 + p.elem.height}
@@ -46,15 +51,15 @@ func routeOf(p *plan) (r route) {
 func routeOfStruct(p *plan) route {
 	r := route{inert: true, simple: true}
 	for _, f := range p.fields {
-		optional := f.omitEmpty || f.omitZero
-		r.simple, r.height = r.simple && f.simple && !optional && !f.quoted, max(r.height, f.height)
-		if !optional && !f.inline {
+		r.simple, r.height = r.simple && f.simple && !f.optional && !f.quoted, max(r.height, f.height)
+		if !f.omitEmpty && !f.omitZero && !f.inline {
 			r.size += len(f.name) + len(`"":,`)
 		}
-		if f.inert && !f.omitZero && (!optional || f.kind <= reflect.Uintptr) {
+		r.omitsWhole = r.omitsWhole || f.omitZero && (f.kind == reflect.Struct || f.kind == reflect.Array) || f.inline && f.omitsWhole
+		if f.inert && !f.optional {
 			r.levels, r.size = max(r.levels, f.levels), sizeOf(1, r.size+f.size)
 		} else {
-			r.inert, r.stops = false, append(r.stops, f)
+			r.inert = false
 		}
 	}
 	if !p.inline {
@@ -71,11 +76,11 @@ func visitorOf(kind reflect.Kind) visitor {
 	case reflect.String:
 		return func(w *walk, _ *plan, v reflect.Value, _ int) *flaw { return w.checkText(v.String()) }
 	case reflect.Float32, reflect.Float64:
-		return func(_ *walk, _ *plan, v reflect.Value, _ int) *flaw { return checkFloat(v.Float()) }
+		return func(w *walk, _ *plan, v reflect.Value, _ int) *flaw { return w.checkFloat(v.Float()) }
 	case reflect.Struct:
 		return (*walk).visitStruct
 	case reflect.Array:
-		return (*walk).visitArray
+		return func(w *walk, p *plan, v reflect.Value, depth int) *flaw { return w.visitList(p, v, v.Len(), depth+1) }
 	case reflect.Pointer, reflect.Slice, reflect.Map:
 		return (*walk).follow
 	case reflect.Interface:
@@ -83,7 +88,7 @@ func visitorOf(kind reflect.Kind) visitor {
 	case kindNumber:
 		return (*walk).visitNumber
 	case kindTime:
-		return func(_ *walk, _ *plan, v reflect.Value, _ int) *flaw { return checkTime(v) }
+		return (*walk).visitTime
 	}
-	return func(*walk, *plan, reflect.Value, int) *flaw { return nil }
+	return func(w *walk, p *plan, v reflect.Value, _ int) *flaw { w.tape.addInert(p, v); return nil }
 }

@@ -2,12 +2,12 @@ package engine
 
 import (
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"github.com/savekit/savekit/internal/format"
 	"github.com/savekit/savekit/internal/guard"
 	"github.com/savekit/savekit/internal/history"
+	"github.com/savekit/savekit/internal/host"
 	"github.com/savekit/savekit/internal/report"
 	"github.com/savekit/savekit/internal/shelf"
 )
@@ -53,18 +53,9 @@ func (e *Engine) encodeSnapshot(next *snapshot, compressed bool, pause func()) e
 	if err := serializing(func() error { return encoder(w) }); err != nil {
 		return err
 	}
-	collectAfter(w.Size())
+	host.CollectAfter(w.Size())
 	next.value = w.Finish()
 	return nil
-}
-
-// collectAfter frees what a huge state has left behind, such as its private copy.
-// By itself, Go would let the heap double first, and a browser never takes
-// memory back.
-func collectAfter(size int) {
-	if size > 16<<20 {
-		debug.FreeOSMemory()
-	}
 }
 
 func (e *Engine) withNames(slot shelf.Slot, h format.Header) format.Header {

@@ -63,7 +63,7 @@ func (e *Engine) storeSnapshot(next *snapshot, pause func()) error {
 		return e.applyVerdict(next, verdict)
 	}
 	pause()
-	defer collectAfter(len(next.value))
+	defer host.CollectAfter(len(next.value))
 	return e.underLock(func() error {
 		old, continues, err := e.checkOverwrite(next)
 		if err != nil {

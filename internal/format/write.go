@@ -12,6 +12,9 @@ import (
 // two blocks of the deflater.
 const pieceSize = 56_000
 
+// maxSpares keeps a huge save's pieces from staying in memory after it.
+const maxSpares = 64
+
 var sparePieces = sync.Pool{New: func() any { return new([pieceSize]byte) }}
 
 // A Writer makes the stored form of a save from its data, which must be compact
@@ -72,9 +75,10 @@ func (w *Writer) Write(data []byte) (int, error) {
 		if len(w.piece) == pieceSize {
 			w.pause()
 			w.endPiece()
+			w.pause()
 		}
-		w.pause()
 	}
+	w.pause()
 	return len(data), nil
 }
 
@@ -115,7 +119,7 @@ func (w *Writer) Finish() []byte {
 	} else {
 		text = bytes.Join(slices.Concat([][]byte{text, []byte(`,"data":`)}, w.plain, [][]byte{[]byte(`}`)}), nil)
 	}
-	for _, spare := range w.borrowed {
+	for _, spare := range w.borrowed[:min(len(w.borrowed), maxSpares)] {
 		sparePieces.Put(spare)
 	}
 	w.pause()
