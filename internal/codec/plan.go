@@ -30,35 +30,31 @@ const (
 	kindNumber                           // json/v2 takes a json.Number for a string.
 )
 
-type use struct {
+// A usage is a type, and whether it is inline there.
+type usage struct {
 	t      reflect.Type
 	inline bool
 }
 
 var (
-	plans    sync.Map // From reflect.Type to a finished *plan.
-	planning sync.Mutex
-	begun    = map[use]*plan{} // A type may lead back to itself, and then finds its own plan here.
+	plansMu sync.Mutex
+	plans   = map[usage]*plan{}
 )
 
 func planOf(t reflect.Type) *plan {
-	if p, known := plans.Load(t); known {
-		return p.(*plan)
-	}
-	planning.Lock()
-	defer planning.Unlock()
-	p := makePlan(t, false)
-	plans.Store(t, p)
-	return p
+	plansMu.Lock()
+	defer plansMu.Unlock()
+	return makePlan(t, false)
 }
 
-// makePlan must be called with planning held.
+// makePlan must be called with plansMu held. A type that leads back to itself is
+// given its own plan, unfinished.
 func makePlan(t reflect.Type, inline bool) *plan {
-	if p := begun[use{t, inline}]; p != nil {
+	if p := plans[usage{t, inline}]; p != nil {
 		return p
 	}
 	p := &plan{Type: t, kind: t.Kind(), inline: inline}
-	begun[use{t, inline}] = p
+	plans[usage{t, inline}] = p
 	p.members = sync.OnceValue(func() []field { return flatten(p, nil) })
 	p.survey = sync.OnceValue(func() *survey { return newSurvey(p) })
 	switch {
