@@ -107,3 +107,16 @@ func TestADeletedSlotStaysDeletedOnceItsNoteHasGone(t *testing.T) {
 	is.NoErr(here.Remove(key("run.deleted")))
 	fails(t, errOf(start(t, here).ReadLatest()), profile.ErrNotFound)
 }
+
+func TestAnOldSaveThatWasDeletedElsewhereStaysGoneOnceItsNoteHas(t *testing.T) {
+	is, here := setUp(t)
+	there := storage.InMemory()
+	other := start(t, there)
+	adopts(t, other, "a", true)
+	is.NoErr(errOf(other.Delete("a")))
+	mirror(t, there, here)
+	adopts(t, start(t, here), "a", false)
+
+	is.NoErr(here.Remove(key("a.deleted"))) // As a hundred later deletions would.
+	adopts(t, start(t, here), "a", false)
+}

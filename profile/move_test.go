@@ -257,3 +257,9 @@ func TestNoVersionIsTooOldToNeedASignature(t *testing.T) {
 	put(t, store, "a", `{"version":-1,"timestamp":5,"data":{"level":999}}`)
 	fails(t, errOf(start(t, store, migrating, secret("s")).Read("a")), profile.ErrTampered)
 }
+
+func TestExportAllSaysWhyNoSlotCouldBeExported(t *testing.T) {
+	_, store := setUp(t)
+	put(t, store, "a", `{"version":1,"timestamp":5,"data":{"level":"high"}}`)
+	fails(t, errOf(start(t, store).ExportAll()), profile.ErrCorrupt, `"a"`)
+}

@@ -29,6 +29,7 @@ func (p *Profile[T]) Import(slot, code string) error {
 // ExportAll returns every slot in one code, of at most 64 MiB of JSON. A damaged
 // slot gives its newest backup. One that the game cannot load is left out, and
 // OnError hears; but one that is too new or cannot be read fails the export.
+// If every slot is left out, the error is that of the latest.
 func (p *Profile[T]) ExportAll() (code string, err error) { return p.engine.ExportAll(p.codec.check) }
 
 // ImportAll imports each save in a code under its own name, and in its order, so

@@ -42,7 +42,7 @@ func (e GuardError) Error() string {
 	reason := "it holds a save that this game has not loaded, perhaps from another tab or process"
 	switch e.Guard {
 	case ReadFailed:
-		reason = "its save has not been read successfully"
+		reason = "its save could not be read, or is still being read"
 	case Rejected:
 		reason = "it holds a save that this game could not use"
 	}

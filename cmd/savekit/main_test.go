@@ -160,3 +160,13 @@ func TestAMendedFileGoesBackAsACode(t *testing.T) {
 	imports(expect(t, mended("cave.signed.save"), []string{"export", "--secret", "open sesame", "-"}, 0, "savekit1-"), "open sesame", 8)
 	expect(t, "{", []string{"export", "-"}, 1, "not a save")
 }
+
+func TestShowKnowsTheNoteOfADeletion(t *testing.T) {
+	store := storage.InMemory()
+	g := testkit.Start(t, store)
+	g.Saves("a", 1)
+	_, err := g.Delete("a")
+	is.New(t).NoErr(err)
+	note := testkit.Contents(t, store)["cave.a.deleted.save"]
+	expect(t, note, []string{"show", "--secret", "open sesame", "-"}, 0, "sound:     yes", "form:      the note of a deletion")
+}

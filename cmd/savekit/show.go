@@ -103,6 +103,10 @@ func (r *report) fill(stored []byte, secret string) error {
 	if r.Data, err = dataOf(save); err != nil {
 		return err
 	}
+	if !save.Bare && save.Game == "" && string(r.Data) == "null" {
+		h.Form = "the note of a deletion" // Those are never signed.
+		return nil
+	}
 	_, err = save.Open(secret)
 	if save.Signed() {
 		switch {

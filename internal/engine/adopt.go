@@ -55,8 +55,11 @@ func (e *Engine) adoptZxKit() error {
 
 // adopt calls old only if the slot has not had its old save yet.
 func (e *Engine) adopt(slot shelf.Slot, old func() (format.Header, []byte, error)) (adopted bool, err error) {
-	done, markerErr := e.shelf.Adopted(slot)
-	if done {
+	marked, deleted, markerErr := e.shelf.Adopted(slot)
+	if deleted { // Its note will not last. If this fails, the next start does it.
+		_ = e.underLock(func() error { return e.shelf.MarkAdopted(slot, e.history.Put) })
+	}
+	if marked || deleted {
 		return false, nil
 	}
 	var value []byte

@@ -33,6 +33,7 @@ func (e *Engine) bundleSlots(all []contents, check Decoder) (string, error) {
 	// Sorted as List does, so that slots of equal rank keep their order too.
 	sort.SliceStable(all, func(i, j int) bool { return all[i].outranks(all[j]) })
 	var saves [][]byte
+	whyNone := ErrNotFound
 	for _, c := range slices.Backward(all) {
 		var data []byte
 		if c.err == nil {
@@ -47,11 +48,12 @@ func (e *Engine) bundleSlots(all []contents, check Decoder) (string, error) {
 		if c.err == nil {
 			saves = append(saves, format.Encode(e.withNames(c.slot, c.save.Header), data, e.Secret, false))
 		} else if c.mark != 0 { // ImportAll would refuse the whole code for it.
-			e.reporter.Tell(c.slot.Name, report.Failed("export", c.slot.Name, c.err))
+			whyNone = report.Failed("export", c.slot.Name, c.err)
+			e.reporter.Tell(c.slot.Name, whyNone)
 		}
 	}
 	if len(saves) == 0 {
-		return "", ErrNotFound
+		return "", whyNone
 	}
 	bundle, err := format.Bundle(saves)
 	if err != nil {

@@ -5,18 +5,18 @@ package shelf
 // damaged, or finds no room, is listed, read, exported and guarded like any
 // other save, and a new game cannot hide it by accident.
 
-// Adopted reports whether a slot has had its old save, or has been deleted.
-func (s *Shelf) Adopted(slot Slot) (bool, error) {
-	_, marked, err := s.store.LoadBytes(slot.stem + markerEnding)
+// Adopted reports whether a slot has had its old save or, failing that, has been deleted.
+func (s *Shelf) Adopted(slot Slot) (marked, deleted bool, err error) {
+	_, marked, err = s.store.LoadBytes(slot.stem + markerEnding)
 	if err == nil && !marked {
 		var deletedAt int64
 		deletedAt, err = s.DeletedAt(slot)
-		marked = deletedAt > 0
+		deleted = deletedAt > 0
 	}
-	if marked {
+	if marked || deleted {
 		delete(s.oldSaves, slot)
 	}
-	return marked, err
+	return marked, deleted, err
 }
 
 // Offer makes an old save stand in for a slot.
