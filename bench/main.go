@@ -25,7 +25,7 @@ var (
 
 var shapes = map[string]func() any{
 	"world": jobOn(newWorld), "idle": jobOn(newIdle), "dialogue": jobOn(newDialogue),
-	"colony": jobOn(newColony), "tree": jobOn(newTree), "blob": jobOn(newBlob),
+	"colony": jobOn(newColony), "dungeon": jobOn(newDungeon), "tree": jobOn(newTree), "blob": jobOn(newBlob),
 }
 
 func main() {

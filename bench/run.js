@@ -13,7 +13,7 @@ import { timeStarts } from './start.js';
 
 const { PARTS, ONLY = '', SEED = '1', SAVES = '10' } = process.env;
 const SIZES = { '1 KB': 1e3, '100 KB': 1e5, '1 MB': 1e6, '60 MB': 6e7 };
-const SHAPES = ['world', 'idle', 'dialogue', 'colony'];
+const SHAPES = ['world', 'idle', 'dialogue', 'colony', 'dungeon'];
 const CHARTED = 'world, 1 MB';
 
 /** @type {(shape: string, size: keyof typeof SIZES, hasTargets?: boolean) => import('./report.js').Row} */
