@@ -25,7 +25,7 @@ type Codec struct {
 	plan *plan
 	// allowsNull is false where null would load as a new game, with no error.
 	allowsNull bool
-	last       atomic.Pointer[tape] // It speeds up the next.
+	previous   atomic.Pointer[tape] // It lends the next one its memory and its checked strings.
 }
 
 // New fails if JSON would lose part of a t, or could not read it back. The
@@ -59,8 +59,8 @@ func (c *Codec) Capture(state any, later bool) (func(io.Writer) error, error) {
 	}
 	w := new(walk)
 	if later {
-		last := cmp.Or(c.last.Swap(nil), new(tape))
-		w.tape, w.valid = last.next(), last.texts.last
+		previous := cmp.Or(c.previous.Swap(nil), new(tape))
+		w.tape, w.valid = previous.next(), previous.texts.last
 	}
 	if err := w.through(state); err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func (c *Codec) Capture(state any, later bool) (func(io.Writer) error, error) {
 		err := c.encode(&text, state, found)
 		return func(to io.Writer) error { return writePieces(to, text.Bytes()) }, err
 	case w.size < largeState: // A large tape is not worth the memory that it would hold.
-		c.last.Store(w.tape)
+		c.previous.Store(w.tape)
 	}
 	p := planOf(reflect.TypeOf(state).Elem())
 	return func(to io.Writer) error {

@@ -10,9 +10,10 @@ import (
 )
 
 var (
-	errNil      = errors.New("the state is nil")
-	errTooDeep  = fmt.Errorf("%w: it nests deeper than %d levels", storage.ErrTooLarge, format.MaxDepth)
-	errTooLarge = fmt.Errorf("%w: its JSON would be over %d MiB, with a copy for each use of what is shared", storage.ErrTooLarge, format.MaxData>>20)
+	errNil         = errors.New("the state is nil")
+	errTooDeep     = fmt.Errorf("%w: it nests deeper than %d levels", storage.ErrTooLarge, format.MaxDepth)
+	errTooIndirect = fmt.Errorf("%w: it nests more than %d pointers, slices and maps", storage.ErrTooLarge, maxHops)
+	errTooLarge    = fmt.Errorf("%w: its JSON would be over %d MiB, with a copy for each use of what is shared", storage.ErrTooLarge, format.MaxData>>20)
 )
 
 // A flaw is what a walk found. It gathers its path as the walk unwinds, so a

@@ -22,13 +22,16 @@ type walked struct{ size, place int }
 // and does not go through them again, which finds that out at once.
 const largeState, largePart = format.MaxData / 16, 16 << 10
 
+// maxHops ends a cycle that adds no level of JSON, as a pointer to itself does.
+const maxHops = 2 * format.MaxDepth
+
 // follow walks through what a pointer, slice or map refers to.
 func (w *walk) follow(p *plan, v reflect.Value, depth int) (f *flaw) {
 	if v.IsNil() {
 		w.tape.addNumber(isNil)
 		return nil
 	}
-	n, before, place := 1, w.size, w.tape.place()
+	n, before, place := 0, w.size, w.tape.place()
 	if p.kind != reflect.Pointer {
 		n = v.Len()
 	}
@@ -42,9 +45,10 @@ func (w *walk) follow(p *plan, v reflect.Value, depth int) (f *flaw) {
 	w.hops++
 	switch f = w.count(n, 1); {
 	case f != nil:
-	case w.hops > 2*format.MaxDepth:
-		f = tooDeep()
-	case w.tape == nil && !w.blaming && p.simple && depth+p.height <= format.MaxDepth:
+	case w.hops > maxHops:
+		f = flawed("is past the limit: %w", errTooIndirect)
+	case w.tape == nil && !w.blaming && p.safe && depth+p.maxLevels <= format.MaxDepth:
+		// json/v2 will check it as it encodes it.
 	case p.kind == reflect.Pointer:
 		f = w.visitTarget(p.elem, v.Elem(), depth)
 	case p.kind == reflect.Map:
@@ -83,9 +87,6 @@ func clone(v reflect.Value) reflect.Value {
 func (w *walk) visitTarget(p *plan, v reflect.Value, depth int) *flaw {
 	if p.leavesNoTrace(v) {
 		return flawed("points to an empty %s, and would be read back as nil", p.Type)
-	}
-	if p.inline && p.omitsWhole {
-		w.tape = nil // It lacks the fields that are not saved, so its state might leave no trace.
 	}
 	return p.visit(w, p, v, depth)
 }

@@ -91,6 +91,7 @@ type field struct {
 	omitEmpty, omitZero bool
 	optional            bool // It has one of those, and is more than an integer or a bool that is omitted as 0 or false.
 	asksIsZero          bool // It is omitzero, and has an IsZero method.
+	hidesFields         bool // It is omitzero, and a field inside it that is not saved can keep it from being zero.
 	quoted              bool // It is a number, bool or string that is saved inside a string.
 }
 
@@ -108,9 +109,22 @@ func newField(declared reflect.StructField) field {
 	neverEmpty := t.Kind() == reflect.Struct || t.Kind() == reflect.Array && t.Len() > 0
 	f.omitEmpty, f.omitZero = slices.Contains(tag[1:], "omitempty") && !neverEmpty, slices.Contains(tag[1:], "omitzero")
 	f.asksIsZero = f.omitZero && has[zeroer](pointee(t))
+	f.hidesFields = f.omitZero && hasUnsavedFields(t)
 	f.optional = (f.omitEmpty || f.omitZero) && (f.kind > reflect.Uintptr || f.hasMethods() || f.asksIsZero)
 	f.quoted = slices.Contains(tag[1:], "string") && (kind <= reflect.Float64 || kind == reflect.String)
 	return f
+}
+
+func hasUnsavedFields(t reflect.Type) bool {
+	if t.Kind() == reflect.Array {
+		return hasUnsavedFields(t.Elem())
+	}
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		if !isSaved(t.Field(i)) || hasUnsavedFields(t.Field(i).Type) {
+			return true
+		}
+	}
+	return false
 }
 
 func pointee(t reflect.Type) reflect.Type {
@@ -161,7 +175,7 @@ func (p *plan) saved(v reflect.Value) iter.Seq2[*field, reflect.Value] {
 		for i := range p.members() {
 			m := &p.members()[i]
 			if value, err := v.FieldByIndexErr(m.declared.Index); err == nil {
-				if omitted, missed := m.omits(value); omitted == missed && !yield(m, value) {
+				if omitted, missed := m.omits(value); (!omitted || missed) && !yield(m, value) {
 					return
 				}
 			}

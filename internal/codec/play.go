@@ -10,9 +10,11 @@ import (
 func (t *tape) play(p *plan, pause func()) any {
 	state := reflect.New(p.Type)
 	(&player{tape: t, pause: pause}).fill(p, state.Elem())
+
+	// Only the last part of two reels is of use to the next tape.
 	texts := t.texts.last
 	clear(texts[len(texts):cap(texts)]) // These are of an earlier state.
-	t.others, t.repeated = reel[any]{}, nil
+	t.numbers.full, t.texts.full, t.others, t.repeated = nil, nil, reel[any]{}, nil
 	t.played.Store(true)
 	return state.Interface()
 }

@@ -11,17 +11,16 @@ import (
 // leads back to itself.
 type route struct {
 	visit visitor
-	// An inert value has nothing to check, and assigning one copies it.
+	// An inert value holds only integers and bools, so there is nothing to check,
+	// and assigning it copies all that is saved.
 	inert bool
-	// json/v2 writes a simple value exactly, or else fails, so it need not be
-	// checked before it is encoded.
-	simple bool
-	height int // How deeply a simple value can nest.
-	// How deeply the JSON of a struct or an array nests, and its least size, by
-	// its names and its inert parts alone.
-	levels, size int
-	// Of a struct: whether a member is omitted may depend on fields that are not saved.
-	omitsWhole bool
+	// json/v2 writes a safe value exactly, or else fails, so it need not be checked
+	// before it is encoded.
+	safe      bool
+	maxLevels int // How deeply the JSON of a safe value can nest.
+	// The least that the JSON of a struct or an array nests, and its least size,
+	// by its names and its inert parts alone.
+	minLevels, minSize int
 }
 
 // A visitor walks through v, which lies inside depth levels of JSON.
@@ -32,38 +31,37 @@ func routeOf(p *plan) (r route) {
 	case reflect.Struct:
 		r = routeOfStruct(p)
 	case reflect.Array:
-		r = route{inert: p.elem.inert, simple: p.elem.simple, height: 1 + p.elem.height}
+		r = route{inert: p.elem.inert, safe: p.elem.safe, maxLevels: 1 + p.elem.maxLevels}
 		if r.inert {
-			r.levels, r.size = 1+p.elem.levels, sizeOf(p.Type.Len(), 1+p.elem.size)
+			r.minLevels, r.minSize = 1+min(p.Type.Len(), 1)*p.elem.minLevels, sizeOf(p.Type.Len(), 1+p.elem.minSize)
 		}
 	case reflect.Slice, reflect.Map:
-		r = route{simple: p.elem.simple && (p.key == nil || p.key.simple && p.key.height == 0), height: 1 + p.elem.height}
+		r = route{safe: p.elem.safe && (p.key == nil || p.key.safe && p.key.maxLevels == 0), maxLevels: 1 + p.elem.maxLevels}
 	default:
-		r = route{inert: p.kind <= reflect.Uintptr, simple: p.kind <= reflect.Float64 || p.kind == reflect.String}
+		r = route{inert: p.kind <= reflect.Uintptr, safe: p.kind <= reflect.Float64 || p.kind == reflect.String}
 	}
 	r.visit = visitorOf(p.kind)
 	if p.hasMethods() {
-		r.visit, r.inert, r.simple = (*walk).visitCustom, false, false
+		r.visit, r.inert, r.safe = (*walk).visitCustom, false, false
 	}
 	return r
 }
 
 func routeOfStruct(p *plan) route {
-	r := route{inert: true, simple: true}
+	r := route{inert: true, safe: true}
 	for _, f := range p.fields {
-		r.simple, r.height = r.simple && f.simple && !f.optional && !f.quoted, max(r.height, f.height)
+		r.safe, r.maxLevels = r.safe && f.safe && !f.optional && !f.quoted, max(r.maxLevels, f.maxLevels)
 		if !f.omitEmpty && !f.omitZero && !f.inline {
-			r.size += len(f.name) + len(`"":,`)
+			r.minSize += len(f.name) + len(`"":,`)
 		}
-		r.omitsWhole = r.omitsWhole || f.omitZero && (f.kind == reflect.Struct || f.kind == reflect.Array) || f.inline && f.omitsWhole
 		if f.inert && !f.optional {
-			r.levels, r.size = max(r.levels, f.levels), sizeOf(1, r.size+f.size)
+			r.minLevels, r.minSize = max(r.minLevels, f.minLevels), sizeOf(1, r.minSize+f.minSize)
 		} else {
 			r.inert = false
 		}
 	}
 	if !p.inline {
-		r.levels, r.height = r.levels+1, r.height+1
+		r.minLevels, r.maxLevels, r.minSize = r.minLevels+1, r.maxLevels+1, r.minSize+len("{")
 	}
 	return r
 }
@@ -80,7 +78,7 @@ func visitorOf(kind reflect.Kind) visitor {
 	case reflect.Struct:
 		return (*walk).visitStruct
 	case reflect.Array:
-		return func(w *walk, p *plan, v reflect.Value, depth int) *flaw { return w.visitList(p, v, v.Len(), depth+1) }
+		return (*walk).visitArray
 	case reflect.Pointer, reflect.Slice, reflect.Map:
 		return (*walk).follow
 	case reflect.Interface:

@@ -5,19 +5,20 @@ import (
 	"sync/atomic"
 )
 
-// A tape holds a state's values, in the order in which a walk met them. It shares
-// only strings with the state. To record one takes half as long as to copy the
-// state, which would need an allocation for each pointer, slice and map.
+// A tape holds a state's values, in the order in which a walk met them. No
+// later change to the state can reach them. To record one takes half as long as
+// to copy the state, which needs an allocation for each pointer, slice and map.
 type tape struct {
 	numbers reel[int64] // Also bools, the bits of floats, and the lengths of references.
 	texts   reel[string]
 	others  reel[any] // Times, what interfaces hold, and copies of long inert lists.
 	// repeated has a key for each reference that occurs again: its place in numbers.
+	// The player fills in the value when it gets there.
 	repeated map[int]reflect.Value
 	played   atomic.Bool
 }
 
-// A pointer, slice or map is recorded as its length, or as one of these.
+// A pointer, slice or map is recorded as its length (0 for a pointer), or as one of these.
 const (
 	isNil      = -1
 	isRepeated = -2 // The next number is the place where it first occurred.

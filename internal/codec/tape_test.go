@@ -2,6 +2,7 @@ package codec
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"math"
 	"reflect"
@@ -107,17 +108,18 @@ func TestWhatALargeStateSharesComesBackInEachPlace(t *testing.T) {
 	comesBack(t, map[int][]string{0: pages, 1: pages, 2: pages, 3: pages, 4: pages, 5: pages})
 }
 
-func TestAnEmbeddedPointerSurvivesWhenOnlyAnUnsavedFieldIsSet(t *testing.T) {
+func TestAMemberThatIsSetOnlyInAnUnsavedFieldIsNotOmitted(t *testing.T) {
 	type sprite struct {
 		Name  string
 		Frame int `json:"-"`
 	}
 	type Looks struct {
-		Sprite sprite `json:",omitzero"`
+		Sprites [1]struct{ Body sprite } `json:",omitzero"`
 	}
 	type unit struct{ *Looks }
-	is := matryer.New(t)
-	is.Equal(captured(is, codecOf[unit](is), unit{&Looks{sprite{Frame: 3}}})().Looks, &Looks{})
+	is, looks := matryer.New(t), new(Looks)
+	looks.Sprites[0].Body.Frame = 3
+	is.Equal(captured(is, codecOf[unit](is), unit{looks})().Looks, &Looks{})
 }
 
 type counter struct{ empty int }
@@ -136,4 +138,18 @@ func TestALongTapeGivesItsWriterChancesToPause(t *testing.T) {
 	var to counter
 	is.NoErr(encode(&to))
 	is.True(to.empty >= 10)
+}
+
+func TestSharedFloatsCountTowardsTheLimit(t *testing.T) {
+	type chunk struct{ Density [32][32][32]float32 }
+	is := matryer.New(t)
+	_, err := codecOf[[]*chunk](is).Capture(new(slices.Repeat([]*chunk{new(chunk)}, 2048)), true)
+	is.True(errors.Is(err, errTooLarge))
+}
+
+func TestAPlayedTapeHoldsOnlyOnePartOfEachReel(t *testing.T) {
+	is := matryer.New(t)
+	c := codecOf[[]float32](is)
+	captured(is, c, make([]float32, 3*partLength))()
+	is.True(c.previous.Load().numbers.length() <= partLength)
 }

@@ -19,8 +19,9 @@ type walk struct {
 	hops    int  // How many references lead to here.
 	large   map[reference]walked
 
-	// valid are the strings of the last tape. Most are still in their place at the
-	// next save, and to compare a string with itself is quicker than to check it.
+	// valid are strings from the previous tape, whose memory this one may be
+	// overwriting. Most are still in their place at the next save, and to compare a
+	// string with itself is quicker than to check it.
 	valid []string
 }
 
@@ -81,7 +82,7 @@ func (w *walk) visitTime(_ *plan, v reflect.Value, _ int) *flaw {
 }
 
 func (w *walk) visitStruct(p *plan, v reflect.Value, depth int) *flaw {
-	if depth+p.levels > format.MaxDepth {
+	if depth+p.minLevels > format.MaxDepth {
 		return tooDeep()
 	}
 	if !p.inline {
@@ -105,7 +106,7 @@ func (w *walk) visitStruct(p *plan, v reflect.Value, depth int) *flaw {
 			return flaw.in("." + f.declared.Name)
 		}
 	}
-	if w.size += p.size; w.size > format.MaxData {
+	if w.size += p.minSize; w.size > format.MaxData {
 		return tooLarge()
 	}
 	return nil
@@ -116,22 +117,33 @@ func (w *walk) visitOptional(f *field, v reflect.Value, depth int) *flaw {
 		w.meetsMethods()
 	}
 	omitted, missed := f.omits(v)
+	saved := !omitted || missed
 	w.respell = w.respell || missed
-	w.tape.addBool(omitted == missed)
-	if omitted != missed {
+	w.tape.addBool(saved)
+	if !saved {
 		return nil
 	}
+	if f.hidesFields {
+		w.tape = nil // The copy would lack those fields, and so might be zero and be omitted.
+	}
 	return f.visit(w, f.plan, v, depth)
+}
+
+func (w *walk) visitArray(p *plan, v reflect.Value, depth int) *flaw {
+	if f := w.count(v.Len(), 1); f != nil {
+		return f
+	}
+	return w.visitList(p, v, v.Len(), depth+1)
 }
 
 // visitList walks through the n elements of an array or a slice.
 func (w *walk) visitList(p *plan, v reflect.Value, n, depth int) *flaw {
 	elem := p.elem
-	if depth > format.MaxDepth || elem.inert && n > 0 && depth+elem.levels > format.MaxDepth {
+	if depth > format.MaxDepth || elem.inert && n > 0 && depth+elem.minLevels > format.MaxDepth {
 		return tooDeep()
 	}
 	if elem.inert {
-		f := w.count(n, elem.size)
+		f := w.count(n, elem.minSize)
 		if f == nil {
 			w.tape.addInert(p, v)
 		}
