@@ -330,6 +330,23 @@ pageTest("a start reads nothing of another page's large saves, until a profile a
   assert.equal(besideNamed, 'disabled');
 });
 
+pageTest('a late profile does not take a large save with no stub for an empty slot', async ({ open, openKit }) => {
+  const before = await loadKit(await open('/blank/last-upload'));
+  await before.evaluate(fillOrigin);
+  await before.evaluate(async () => {
+    const g = game();
+    g.state = { noise: noise(6e6) };
+    g.save(7);
+    await kit.whenStored(g.p);
+  });
+  await before.close();
+  const results = await (await openKit()).evaluate(async () => {
+    const g = game();
+    return [kit.readSaveLatest(g.p).reason, kit.readSave(g.p).reason, await kit.whenStored(g.p), kit.readSaveLatest(g.p).ok, g.state.level];
+  });
+  assert.deepEqual(results, ['disabled', 'disabled', { ok: true }, true, 7]);
+});
+
 pageTest('the status says what the browser has promised, and savekit asks only where that shows no prompt', async ({ open }) => {
   const page = await open('/blank');
   await page.evaluate(() => Object.defineProperty(navigator, 'storage', { value: { persisted: async () => false, persist: async () => true } }));

@@ -147,3 +147,12 @@ pageTest('a script tag and go.run are enough, and 10,000 saves leak nothing', as
   // A leak of one reference, or one state, for each save would add 10,000 of them, or 30 MB.
   assert.ok(late.references - early.references < 2500 && late.bytes - early.bytes <= 4 << 20, JSON.stringify([early, late]));
 });
+
+pageTest('two copies of savekit can start at once', async ({ open }) => {
+  const saved = await (await open('/blank')).evaluate(async () => {
+    const copies = await Promise.all(['/web/savekit.js', '/web//savekit.js'].map((url) => import(url)));
+    await Promise.all(copies.map((kit) => kit.init()));
+    return copies.map((kit, i) => kit.writeSave(kit.createSaveProfile({ key: `game${i}`, version: 1, serialize: () => i, deserialize() {} })).ok);
+  });
+  assert.deepEqual(saved, [true, true]);
+});

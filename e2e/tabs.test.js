@@ -114,3 +114,20 @@ pageTest('clearing localStorage in one tab resets the other too', async ({ open,
   assert.equal(await player.evaluate(() => kit.readSave(globalThis.g.p).reason), 'not_found');
   assert.deepEqual(await player.evaluate(databaseKeys), []);
 });
+
+pageTest('a page that clears localStorage and puts the items back costs an open game nothing', async ({ open, openKit }) => {
+  const player = await start(await openKit());
+  await save(player, 1);
+  await save(player, 2);
+  await player.evaluate(databaseKeys);
+  const other = await open('/blank');
+  await until(other, () => localStorage.length);
+  await other.evaluate(async () => {
+    const items = { ...localStorage };
+    localStorage.clear();
+    await new Promise((resolve) => setTimeout(resolve, 20)); // Without this, only some runs show the game the empty store.
+    Object.assign(localStorage, items);
+  });
+  await until(player, () => globalThis.g.changes.length);
+  assert.deepEqual(await player.evaluate(() => [kit.peekSave(globalThis.g.p).data.level, kit.listBackups(globalThis.g.p).length]), [2, 1]);
+});

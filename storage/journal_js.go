@@ -5,6 +5,7 @@ package storage
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sort"
 	"strings"
@@ -35,6 +36,7 @@ func journalOf(prefix string) *journal {
 	if j == nil {
 		j = &journal{prefix: prefix, records: map[string][]*record{}, replaced: map[string]js.Value{}}
 		j.arriving, j.changed, j.failed = map[string]bool{}, map[string]bool{}, map[string]*failure{}
+		maps.Copy(j.arriving, skipped[prefix])
 		journals[prefix] = j
 		if len(journals) == 1 {
 			listenToPage()
@@ -97,8 +99,13 @@ func (j *journal) holds(r *record) bool {
 // keysWithoutStubs returns the keys that localStorage has no trace of.
 func (j *journal) keysWithoutStubs() (keys []string) {
 	j.checkMarker()
+	for key := range j.arriving {
+		if item, _ := j.item(key); item.IsNull() {
+			keys = append(keys, key)
+		}
+	}
 	for key, records := range j.records {
-		if slices.ContainsFunc(records, (*record).spilled) {
+		if !j.arriving[key] && slices.ContainsFunc(records, (*record).spilled) {
 			item, _ := j.item(key)
 			if r := j.holder(key, item); item.IsNull() && r != nil && r.spilled() {
 				keys = append(keys, key)

@@ -25,7 +25,7 @@ func init() { host.Preload = preload }
 func load(prefix string) *journal {
 	mu.Lock()
 	defer mu.Unlock()
-	isNew := skipped != nil && !skipped[prefix] && journals[prefix] == nil
+	isNew := skipped != nil && skipped[prefix] == nil && journals[prefix] == nil
 	j := journalOf(prefix)
 	j.loaded = j.loaded || isNew // There is nothing to wait for.
 	j.awaitLoad()
@@ -53,13 +53,24 @@ func preload() {
 	})
 }
 
-// skipped holds the stores that preload found and did not load. It is nil until then.
-var skipped map[string]bool
+// skipped holds the stores that preload found and did not load, each with its
+// spilled keys, of which localStorage may have no trace. It is nil until then.
+var skipped map[string]map[string]bool
+
+func skip(prefix string, spilled []string) {
+	if skipped[prefix] == nil {
+		skipped[prefix] = map[string]bool{}
+	}
+	for _, key := range spilled {
+		skipped[prefix][key] = true
+	}
+}
 
 // loadLikelyStores loads the smallest stores. If the page has named none yet, it
 // also loads all those that a page at this path has written.
 func loadLikelyStores(ids []string) {
 	lengths, ours, counted := map[string]int{}, map[string]bool{}, map[string]bool{}
+	spilled := map[string][]string{}
 	for _, id := range ids {
 		if prefix, r := parseRecord(id); r != nil {
 			ours[prefix] = ours[prefix] || r.page == thisPage && len(journals) == 0 || journals[prefix] != nil
@@ -67,11 +78,15 @@ func loadLikelyStores(ids []string) {
 				counted[r.text.id] = true
 				lengths[prefix] += r.text.length
 			}
+			if r.spilled() {
+				spilled[prefix] = append(spilled[prefix], r.key)
+			}
 		}
 	}
 	prefixes := slices.Collect(maps.Keys(ours))
 	sort.SliceStable(prefixes, func(a, b int) bool { return lengths[prefixes[a]] < lengths[prefixes[b]] })
-	room, others := strangersLength, map[string]bool{}
+	room := strangersLength
+	skipped = map[string]map[string]bool{}
 	for _, prefix := range prefixes {
 		if !ours[prefix] {
 			room -= lengths[prefix]
@@ -79,8 +94,7 @@ func loadLikelyStores(ids []string) {
 		if ours[prefix] || room >= 0 {
 			journalOf(prefix)
 		} else {
-			others[prefix] = true
+			skip(prefix, spilled[prefix])
 		}
 	}
-	skipped = others
 }

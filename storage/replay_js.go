@@ -18,7 +18,8 @@ type reader struct {
 	unreadable error           // Why the last reading failed.
 	reading    int             // Readings under way, or due after this one.
 	changed    map[string]bool // Keys that another tab has changed, and the watchers have not heard of.
-	arriving   map[string]bool // Keys that another tab has spilled since the last reading.
+	arriving   map[string]bool // Keys that are known to have spilled, and have not been read since.
+	clears     int             // How many of another tab's clear() calls have yet to be acted on.
 }
 
 // refresh reads the store's records, and the texts that are not in memory yet.

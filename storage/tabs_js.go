@@ -40,25 +40,33 @@ func (j *journal) itemChanged(event js.Value) {
 		return
 	}
 	if event.Get("key").IsNull() {
-		j.checkMarker()
-		j.tell(host.Event{Kind: host.Changed})
+		// A page may clear localStorage and then put the items back, which is no reset.
+		j.clears++
+		afterPatience(func() {
+			j.clears--
+			j.checkMarker()
+			j.tell(host.Event{Kind: host.Changed})
+		})
 	} else if key, ours := strings.CutPrefix(browser.Text(event.Get("key")), j.prefix); ours && j.watched(key) {
 		j.changed[key] = true
-		if item, _ := j.item(key); !j.loaded || !item.Equal(stub) && j.holder(key, item) != nil {
+		if item, _ := j.item(key); !j.loaded || j.clears == 0 && !item.Equal(stub) && j.holder(key, item) != nil {
 			j.tellChanged(key)
 		} else if !item.Equal(stub) {
 			// The history that goes with it should be here before the game looks. If the
 			// other tab is an older savekit, none comes.
-			browser.After(changePatience, func() {
-				mu.Lock()
-				defer mu.Unlock()
-				j.tellChanged(key)
-			})
+			afterPatience(func() { j.tellChanged(key) })
 		}
 	}
 }
 
-const changePatience = 500 * time.Millisecond
+// afterPatience calls fn, with mu held, once another tab has had time to finish.
+func afterPatience(fn func()) {
+	browser.After(500*time.Millisecond, func() {
+		mu.Lock()
+		defer mu.Unlock()
+		fn()
+	})
+}
 
 func (j *journal) tellChanged(key string) {
 	if j.changed[key] {
@@ -86,7 +94,7 @@ func listenToOtherTabs() {
 			}
 			j.refresh()
 		} else if skipped != nil {
-			skipped[news[0]] = true
+			skip(news[0], news[1:])
 		}
 	})
 }

@@ -74,12 +74,17 @@ async function download(url, advice) {
 /** @type {Promise<any> | undefined} */
 let runtime;
 
+/** The page's latest import of a runtime. Copies of savekit take turns, because each borrows globalThis.Go. */
+const LATEST = Symbol.for('savekit.runtime');
+
 /** Imports the runtime once, even if an init fails and another begins while it is on its way. */
 function loadRuntime() {
-  return (runtime ??= importRuntime().catch((error) => {
-    runtime = undefined;
-    throw error;
-  }));
+  if (!runtime) {
+    runtime = Promise.allSettled([Reflect.get(globalThis, LATEST)]).then(importRuntime);
+    runtime.catch(() => (runtime = undefined));
+    Reflect.set(globalThis, LATEST, runtime);
+  }
+  return runtime;
 }
 
 /**
