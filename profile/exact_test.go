@@ -31,6 +31,7 @@ type (
 	// rank has a matching pair of text methods, and no text for its zero.
 	rank       int
 	parsedOnly int
+	anything   any
 	shownOnly  int
 	// lowered is a string with only UnmarshalText, which changes some values.
 	lowered string
@@ -150,9 +151,9 @@ func TestNewRefusesMethodsAndTagsThatCannotReadBack(t *testing.T) {
 			netip.Addr
 			Zone int
 		}]bool](),
-		".hidden is unexported, so an any": refusal[struct {
+		".hidden is unexported, so an interface": refusal[struct {
 			hidden `json:"named"`
-			Extra  any
+			Extra  anything
 		}](),
 		`.Rank has both ",string"`: refusal[struct {
 			Rank *rank `json:",string"`
@@ -199,9 +200,10 @@ func TestTypesThatOnlyLookDoubtfulSurvive(t *testing.T) {
 	survives(t, struct {
 		hidden `json:"named"`
 		Items  []int `json:",omitempty"`
-	}{hidden{1}, []int{}})
-	type value any
-	survives(t, []value{int64(1<<53 + 1), json.Number("123456789012345678901234567890")})
+		Extra  any
+		Score  json.Number
+	}{hidden{1}, []int{}, int64(1<<53 + 1), "1.0"})
+	survives(t, []anything{int64(1<<53 + 1), json.Number("123456789012345678901234567890")})
 }
 
 func TestATagDoesNotOmitWhatWouldBeMissed(t *testing.T) {

@@ -146,6 +146,8 @@ func TestLargeIntegersSurviveInAnEmptyInterface(t *testing.T) {
 	type boxed struct{ V any }
 	survives(t, map[string][]*boxed{"a": {{values}, nil}})
 	survives(t, map[string]boxed{"a": {values[0]}})
+	survives(t, map[string]anything{"a": values[0], "b": values, "9007199254740993": values[2]})
+	survives(t, map[string]*any{"a": &values[0]})
 }
 
 func refused[T any](t *testing.T, value T, words ...string) {

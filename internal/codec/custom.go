@@ -32,7 +32,7 @@ func (w *walk) visitCustom(p *plan, v reflect.Value, depth int) *flaw {
 	back := reflect.New(p.Type)
 	text, err := json.Marshal(v.Addr().Interface(), writing, respelling)
 	if err == nil {
-		err = json.Unmarshal(text, back.Interface(), lenient, exactNumbers)
+		err = json.Unmarshal(text, back.Interface(), lenient, exactNumbersAnywhere)
 	}
 	if err == nil && p.writes == p.reads {
 		return nil

@@ -42,7 +42,7 @@ func (c *Codec) Decode(data []byte, state, defaults any) (dropped []string, err 
 	}
 	v, hooks := reflect.ValueOf(state).Elem(), json.JoinOptions()
 	if c.numbers || c.untyped && hasLongNumber(data) {
-		hooks = exactNumbers
+		hooks = c.exact()
 	} else if c.amounts {
 		hooks = roomyMaps
 	}
@@ -51,7 +51,7 @@ func (c *Codec) Decode(data []byte, state, defaults any) (dropped []string, err 
 	if s.thorough {
 		v.SetZero()
 		if c.untyped { // A number may have been beyond a float64.
-			hooks = exactNumbers
+			hooks = c.exact()
 		}
 		err = json.Unmarshal(data, state, lenient, hooks)
 	}

@@ -16,6 +16,8 @@ func (w *walk) visitMap(p *plan, v reflect.Value, depth int) *flaw {
 		return visitPlainMap(w, m)
 	case map[string]int:
 		return visitPlainMap(w, m)
+	case map[string]string:
+		return visitPlainMap(w, m)
 	case map[string]bool:
 		return visitPlainMap(w, m)
 	}
@@ -65,20 +67,24 @@ func (w *walk) checkKey(p *plan, key reflect.Value) *flaw {
 	return nil
 }
 
-func visitPlainMap[V float64 | int | bool](w *walk, m map[string]V) *flaw {
+func visitPlainMap[V float64 | int | bool | string](w *walk, m map[string]V) *flaw {
 	for key, value := range m {
 		if f := w.checkText(key); f != nil {
 			return flawed("has a key that %w", f.problem)
 		}
+		var f *flaw
 		switch value := any(value).(type) {
 		case int:
 			w.tape.addNumber(int64(value))
 		case bool:
 			w.tape.addBool(value)
 		case float64:
-			if f := w.checkFloat(value); f != nil {
-				return f.at(key)
-			}
+			f = w.checkFloat(value)
+		case string:
+			f = w.checkText(value)
+		}
+		if f != nil {
+			return f.at(key)
 		}
 	}
 	return nil

@@ -15,9 +15,18 @@ import (
 var numberType = reflect.TypeFor[stdjson.Number]()
 
 // json/v2 takes a json.Number for a string, and puts every number in an empty
-// interface as a float64, which rounds integers above 2^53. exactNumbers mends
-// both, at some cost in speed.
-var exactNumbers = json.WithUnmarshalers(json.UnmarshalFromFunc(func(dec *jsontext.Decoder, pointer any) error {
+// interface as a float64, which rounds integers above 2^53. These mend both.
+var (
+	exactNumbers = json.WithUnmarshalers(json.JoinUnmarshalers(
+		json.UnmarshalFromFunc(func(dec *jsontext.Decoder, n *stdjson.Number) error { return readNumber(dec, n) }),
+		json.UnmarshalFromFunc(func(dec *jsontext.Decoder, a *any) error { return readNumber(dec, a) }),
+	))
+	// This also finds an empty interface that has a name. It is asked about every
+	// value, which makes a read twice as slow.
+	exactNumbersAnywhere = json.WithUnmarshalers(json.UnmarshalFromFunc(readNumber))
+)
+
+func readNumber(dec *jsontext.Decoder, pointer any) error {
 	v, next := reflect.ValueOf(pointer).Elem(), dec.PeekKind()
 	typed := v.Type() == numberType && (next == '0' || next == '"') && !atKey(dec.StackIndex(dec.StackDepth()))
 	if !typed && (v.Kind() != reflect.Interface || next != '0') {
@@ -34,7 +43,7 @@ var exactNumbers = json.WithUnmarshalers(json.UnmarshalFromFunc(func(dec *jsonte
 		v.Set(reflect.ValueOf(exactNumber(text)))
 	}
 	return err
-}))
+}
 
 func isNumber(text string) bool {
 	return jsontext.Value(text).Kind() == '0' && jsontext.Value(text).IsValid() && strings.TrimSpace(text) == text
@@ -61,8 +70,8 @@ func hasLongNumber(data []byte) bool {
 	run := 0
 	for i := 0; i < len(data) && run < digitsOf2To53; i++ {
 		run++
-		if data[i] == '.' {
-			run = -len(data) // A fraction's digits do not count.
+		if data[i] == '.' || data[i] == '"' {
+			run = -len(data) // The digits of a fraction do not count, nor do those that start a string.
 		} else if data[i] < '0' || data[i] > '9' {
 			run = 0
 		}

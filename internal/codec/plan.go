@@ -89,7 +89,7 @@ type field struct {
 	index               int    // Among those of its own struct.
 	name                string // In JSON. An inline field has none.
 	omitEmpty, omitZero bool
-	optional            bool // It has one of those, and is more than an integer or a bool that is omitted as 0 or false.
+	optional            bool // A walk must ask whether it is omitted. Some zeros can just be walked through.
 	asksIsZero          bool // It is omitzero, and has an IsZero method.
 	hidesFields         bool // It is omitzero, and a field inside it that is not saved can keep it from being zero.
 	quoted              bool // It is a number, bool or string that is saved inside a string.
@@ -110,7 +110,8 @@ func newField(declared reflect.StructField) field {
 	f.omitEmpty, f.omitZero = slices.Contains(tag[1:], "omitempty") && !neverEmpty, slices.Contains(tag[1:], "omitzero")
 	f.asksIsZero = f.omitZero && has[zeroer](pointee(t))
 	f.hidesFields = f.omitZero && hasUnsavedFields(t)
-	f.optional = (f.omitEmpty || f.omitZero) && (f.kind > reflect.Uintptr || f.hasMethods() || f.asksIsZero)
+	onlyIfZero := f.kind <= reflect.Float64 || f.kind == reflect.String || f.kind == reflect.Pointer || f.kind == reflect.Interface
+	f.optional = (f.omitEmpty || f.omitZero) && (!onlyIfZero || f.hasMethods() || f.asksIsZero)
 	f.quoted = slices.Contains(tag[1:], "string") && (kind <= reflect.Float64 || kind == reflect.String)
 	return f
 }

@@ -14,6 +14,7 @@ import (
 type survey struct {
 	problems []string // Each follows the name of the type, as in ".Bag.gold is unexported".
 	untyped  bool     // It has an empty interface.
+	named    bool     // It has one that has a name.
 	numbers  bool     // It has a json.Number.
 	amounts  bool     // It has a map[string]float64.
 	respells bool     // It may need respelling.
@@ -33,10 +34,18 @@ const leaveItOut = "tag it `json:\"-\"` if it is not to be saved"
 func newSurvey(p *plan) *survey {
 	s := &survey{seen: map[place]bool{}}
 	s.visit(place{p, false}, "")
-	if s.hidden != "" && (s.untyped || s.numbers) { // exactNumbers would panic on it.
-		s.refuse(s.hidden, " is unexported, so an any or json.Number could not be read back beside it: export it")
+	if s.hidden != "" && s.named { // exactNumbersAnywhere would panic on it.
+		s.refuse(s.hidden, " is unexported, so an interface with a name could not be read back beside it: export it")
 	}
 	return s
+}
+
+// exact returns the quickest option that reads all of the type's numbers exactly.
+func (s *survey) exact() json.Options {
+	if s.named {
+		return exactNumbersAnywhere
+	}
+	return exactNumbers
 }
 
 // refuse records a problem, and reports whether there was one.
@@ -71,7 +80,7 @@ func (s *survey) visit(p place, path string) {
 	case reflect.Pointer:
 		s.visit(place{p.elem, true}, path)
 	case reflect.Interface:
-		s.untyped = true
+		s.untyped, s.named = true, s.named || p.Type != reflect.TypeFor[any]()
 		if p.Type.NumMethod() > 0 {
 			s.refuse(path, fmt.Sprintf(" is the interface %s, which JSON cannot read back: use a concrete type", p.Type))
 		}
