@@ -6,7 +6,7 @@ import (
 )
 
 // A dungeon is a roguelike's state: grids of small cells, a script's untyped
-// variables, maps of maps and a recorded run. savekit has not been tuned on it.
+// variables, maps of maps and a recorded run.
 type dungeon struct {
 	Tick    int                          `json:"tick"`
 	Floors  []floor                      `json:"floors"`
