@@ -204,6 +204,9 @@ func rounded(v *tree) *tree {
 			return float64(v)
 		case uint64:
 			return float64(v)
+		case json.Number:
+			f, _ := v.Float64()
+			return f
 		case []any:
 			for i := range v {
 				v[i] = round(v[i])

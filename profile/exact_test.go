@@ -185,6 +185,17 @@ func TestNewNamesEveryBadFieldAtOnce(t *testing.T) {
 	is.New(t).Equal(paths, []string{"hero.OnHit", "hero.OnHeal", "hero.Bags[].slots", "hero.Bags[].weight", "hero.Level"})
 }
 
+// roster has only MarshalJSON, so a write tries whether it can be read back.
+type roster []struct {
+	hidden `json:"named"`
+}
+
+func (r roster) MarshalJSON() ([]byte, error) {
+	return json.Marshal([]struct {
+		hidden `json:"named"`
+	}(r))
+}
+
 func TestTypesThatOnlyLookDoubtfulSurvive(t *testing.T) {
 	survives(t, struct{ Sound Tuning }{Tuning{1, 0}})
 	survives(t, struct{ time.Time }{someTime.UTC()})
@@ -203,6 +214,7 @@ func TestTypesThatOnlyLookDoubtfulSurvive(t *testing.T) {
 		Extra  any
 		Score  json.Number
 	}{hidden{1}, []int{}, int64(1<<53 + 1), "1.0"})
+	survives(t, roster{{hidden{1}}})
 	survives(t, []anything{int64(1<<53 + 1), json.Number("123456789012345678901234567890")})
 }
 

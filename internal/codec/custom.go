@@ -16,28 +16,45 @@ func (w *walk) meetsMethods() { w.methods, w.tape = true, nil }
 // visitCustom trusts a type with a matching pair of methods. If it has only
 // one of the pair, it tries whether v can be read back.
 func (w *walk) visitCustom(p *plan, v reflect.Value, depth int) *flaw {
-	w.meetsMethods()
 	if raw, ok := v.Addr().Interface().(*stdjson.RawMessage); ok && !(&format.Gauge{Depth: depth}).Fits(*raw, format.MaxDepth) {
 		return tooDeep() // Now, since json/v2 would recurse, and can overflow a browser's stack.
 	}
-	if p.writes == byKind {
-		// A struct with only UnmarshalJSON is the usual way to set defaults, and too costly to try.
-		if f := visitorOf(p.kind)(w, p, v, depth); f != nil || p.kind == reflect.Struct {
-			return f
-		}
+	if p.writes != byKind {
+		w.meetsMethods()
+	} else if f := visitorOf(p.kind)(w, p, v, depth); f != nil || p.kind == reflect.Struct {
+		return f // A struct with only UnmarshalJSON is the usual way to set defaults, and too costly to try.
 	}
-	if p.writes == p.reads && !w.blaming {
+	if p.writes == p.reads && !w.blaming || w.hasTried(v) {
 		return nil
 	}
+	options := writing
+	if w.respell {
+		options = json.JoinOptions(writing, respelling)
+	}
 	back := reflect.New(p.Type)
-	text, err := json.Marshal(v.Addr().Interface(), writing, respelling)
+	text, err := json.Marshal(v.Addr().Interface(), options)
 	if err == nil {
-		err = json.Unmarshal(text, back.Interface(), lenient, exactNumbersAnywhere)
+		err = json.Unmarshal(text, back.Interface(), lenient, p.survey().exact())
 	}
 	if err == nil && p.writes == p.reads {
 		return nil
 	}
 	return checkReadBack(v, back.Elem(), err)
+}
+
+// hasTried reports whether the walk has met this very string, integer or bool
+// before. Such a type is usually an enum, with few values and many uses.
+func (w *walk) hasTried(v reflect.Value) bool {
+	const most = 1024
+	if v.Kind() > reflect.Uintptr && v.Kind() != reflect.String {
+		return false
+	}
+	value := v.Interface()
+	tried := w.tried[value]
+	if !tried && len(w.tried) < most {
+		w.tried[value] = true // If it fails, the walk ends.
+	}
+	return tried
 }
 
 // checkReadBack is given what reading v's JSON gave. It compares only strings,

@@ -79,11 +79,33 @@ func respell(enc *jsontext.Encoder, pointer any) error {
 		case atKey(enc.StackIndex(enc.StackDepth())):
 		case p.kind == kindNumber:
 			return enc.WriteValue(jsontext.Value(cmp.Or(v.String(), "null")))
-		case p.kind == reflect.Struct && p.writes == byKind:
+		case p.writes != byKind || p.kind != reflect.Struct:
+		case p.needsRespelling(v):
 			return writeStruct(enc, p, v)
+		default:
+			return json.MarshalEncode(enc, pointer, unhelped)
 		}
 	}
 	return errors.ErrUnsupported
+}
+
+// unhelped turns respelling off again, for a value that does not need it.
+var unhelped = json.WithMarshalers(nil)
+
+// needsRespelling reports whether v, a struct, may need it.
+func (p *plan) needsRespelling(v reflect.Value) bool {
+	for i := range p.fields {
+		f := &p.fields[i]
+		if f.inline || !f.safe && f.survey().respells {
+			return true
+		}
+		if f.optional {
+			if _, missed := f.omits(v.Field(f.index)); missed {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // atKey reports whether a key comes next, after count tokens within a value.
@@ -103,7 +125,7 @@ func writeStruct(enc *jsontext.Encoder, p *plan, v reflect.Value) error {
 			text, _ := json.Marshal(value.Interface(), writing) // The walk has checked it.
 			err = enc.WriteToken(jsontext.String(string(text)))
 		case !m.survey().respells: // Most of the state is spared the questions.
-			err = json.MarshalEncode(enc, value.Addr().Interface(), json.WithMarshalers(nil))
+			err = json.MarshalEncode(enc, value.Addr().Interface(), unhelped)
 		default:
 			err = json.MarshalEncode(enc, value.Addr().Interface())
 		}

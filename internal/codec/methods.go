@@ -80,7 +80,7 @@ func changesText(t reflect.Type) bool {
 func zeroLoads(t reflect.Type) bool {
 	defer func() { _ = recover() }()
 	text := sample(reflect.New(t))
-	return text == nil || json.Unmarshal(text, reflect.New(t).Interface(), lenient, exactNumbersAnywhere) == nil
+	return text == nil || json.Unmarshal(text, reflect.New(t).Interface(), lenient, exactNumbers) == nil
 }
 
 // sample returns a value's JSON, or nil if its methods fail or panic.

@@ -35,7 +35,7 @@ func readNumber(dec *jsontext.Decoder, pointer any) error {
 	token, err := dec.ReadToken()
 	switch text := token.String(); {
 	case err != nil:
-	case !isNumber(text):
+	case next == '"' && !isNumber(text):
 		err = fmt.Errorf("%.40q is not a number", text)
 	case typed:
 		v.SetString(text)

@@ -113,7 +113,7 @@ func (s *survey) visitFields(p place, path string, taken map[string]string, oute
 			if !f.declared.IsExported() {
 				s.hidden = path
 			}
-			s.respells = s.respells || f.omitEmpty || f.omitZero
+			s.respells = s.respells || f.optional
 			s.visit(inner, path)
 		}
 	}

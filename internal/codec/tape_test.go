@@ -153,3 +153,24 @@ func TestAPlayedTapeHoldsOnlyOnePartOfEachReel(t *testing.T) {
 	captured(is, c, make([]float32, 3*partLength))()
 	is.True(c.previous.Load().numbers.length() <= partLength)
 }
+
+// checked has only a method to unmarshal, which counts its calls.
+type checked string
+
+var checks int
+
+func (c *checked) UnmarshalText(text []byte) error {
+	checks++
+	*c = checked(text)
+	return nil
+}
+
+func TestAValueWithOnlyAMethodToUnmarshalIsTriedOnceAndRecorded(t *testing.T) {
+	is := matryer.New(t)
+	c, state := codecOf[[]checked](is), slices.Repeat([]checked{"axe", "bow"}, 100)
+	checks = 0
+	back := captured(is, c, state)
+	is.Equal(checks, 2)
+	is.Equal(c.previous.Load().texts.length(), 200)
+	is.Equal(back(), state)
+}

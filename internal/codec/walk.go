@@ -18,6 +18,7 @@ type walk struct {
 	size    int  // No more than the bytes of JSON so far.
 	hops    int  // How many references lead to here.
 	large   map[reference]walked
+	tried   map[any]bool
 
 	// valid are strings from the previous tape, whose memory this one may be
 	// overwriting. Most are still in their place at the next save, and to compare a
@@ -35,7 +36,7 @@ type findings struct {
 // through walks through the state that a pointer leads to.
 func (w *walk) through(state any) error {
 	v := reflect.ValueOf(state).Elem()
-	w.large = map[reference]walked{}
+	w.large, w.tried = map[reference]walked{}, map[any]bool{}
 	p := planOf(v.Type())
 	return p.visit(w, p, v, 0).asError()
 }
