@@ -339,12 +339,30 @@ pageTest('a late profile does not take a large save with no stub for an empty sl
     g.save(7);
     await kit.whenStored(g.p);
   });
-  await before.close();
+  await before.reload();
   const results = await (await openKit()).evaluate(async () => {
     const g = game();
-    return [kit.readSaveLatest(g.p).reason, kit.readSave(g.p).reason, await kit.whenStored(g.p), kit.readSaveLatest(g.p).ok, g.state.level];
+    const listed = kit.listSaves(g.p).map(({ name, unknown, damaged }) => [name, unknown, !!damaged]);
+    return [listed, kit.saveExists(g.p), kit.readSaveLatest(g.p).reason, kit.readSave(g.p).reason, await kit.whenStored(g.p), kit.readSaveLatest(g.p).ok, g.state.level];
   });
-  assert.deepEqual(results, ['disabled', 'disabled', { ok: true }, true, 7]);
+  assert.deepEqual(results, [[['default', true, false]], true, 'disabled', 'disabled', { ok: true }, true, 7]);
+});
+
+pageTest('a late profile does not wait for a large save that clear() has ended', async ({ open, openKit }) => {
+  const before = await loadKit(await open('/blank/last-upload'));
+  await before.evaluate(async () => {
+    const g = game();
+    g.state = { noise: noise(14e6) };
+    g.save(7);
+    await kit.whenStored(g.p);
+  });
+  await before.reload();
+  await before.evaluate(() => localStorage.clear());
+  const results = await (await openKit()).evaluate(() => {
+    const g = game();
+    return [kit.listSaves(g.p), kit.readSave(g.p).reason, g.save(1).ok];
+  });
+  assert.deepEqual(results, [[], 'not_found', true]);
 });
 
 pageTest('the status says what the browser has promised, and savekit asks only where that shows no prompt', async ({ open }) => {

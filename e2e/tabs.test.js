@@ -115,6 +115,13 @@ pageTest('clearing localStorage in one tab resets the other too', async ({ open,
   assert.deepEqual(await player.evaluate(databaseKeys), []);
 });
 
+/** Runs in a page: holds back savekit's waits for another tab, so that a slow machine cannot outlast them. */
+function holdWaits() {
+  const real = setTimeout;
+  globalThis.waits = [];
+  globalThis.setTimeout = (run, delay) => (delay === 500 ? globalThis.waits.push(run) : real(run, delay));
+}
+
 pageTest('a page that clears localStorage and puts the items back costs an open game nothing', async ({ open, openKit }) => {
   const player = await start(await openKit());
   await save(player, 1);
@@ -122,12 +129,28 @@ pageTest('a page that clears localStorage and puts the items back costs an open 
   await player.evaluate(databaseKeys);
   const other = await open('/blank');
   await until(other, () => localStorage.length);
+  await player.evaluate(holdWaits);
   await other.evaluate(async () => {
     const items = { ...localStorage };
     localStorage.clear();
     await new Promise((resolve) => setTimeout(resolve, 20)); // Without this, only some runs show the game the empty store.
     Object.assign(localStorage, items);
   });
+  await until(player, () => localStorage.length === 2 && globalThis.waits.length);
+  await player.evaluate(() => globalThis.waits.forEach((run) => run()));
   await until(player, () => globalThis.g.changes.length);
   assert.deepEqual(await player.evaluate(() => [kit.peekSave(globalThis.g.p).data.level, kit.listBackups(globalThis.g.p).length]), [2, 1]);
+});
+
+pageTest('a clear() holds when a new tab starts the game just after it', async ({ openKit }) => {
+  const player = await start(await openKit());
+  await save(player, 1);
+  await player.evaluate(databaseKeys);
+  const other = await openKit({ init: false });
+  await until(other, () => localStorage.length);
+  await player.evaluate(holdWaits);
+  await other.evaluate(() => localStorage.clear());
+  await until(player, () => globalThis.waits.length);
+  await player.evaluate(databaseKeys);
+  assert.equal(await other.evaluate(async () => (await kit.init(), kit.readSave(game().p).reason)), 'not_found');
 });

@@ -23,8 +23,8 @@ type Info struct {
 	Thumbnail []byte
 	// Damaged means that the stored value is bad, or could not be read.
 	Damaged bool
-	// Err says why only Name and SizeBytes are known: the save is Damaged, or
-	// is in the format of a newer savekit.
+	// Err says why only Name and SizeBytes are known: the save is Damaged, is in
+	// the format of a newer savekit, or is still loading from a browser's IndexedDB.
 	Err error
 }
 

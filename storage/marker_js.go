@@ -17,7 +17,8 @@ import (
 //
 // A missing marker is either a crash before it ever reached the disk, or
 // localStorage.clear(). It counts as the second only if this tab's session has
-// seen the marker, or some tab has seen it at an age when it must be on disk.
+// seen the marker, or some tab has seen it at an age when it must be on disk, or
+// has heard of a clear().
 type marker struct {
 	born      int64
 	lastStamp int64 // The highest that this tab knows of.
@@ -59,7 +60,14 @@ func (j *journal) checkMarker() {
 		j.baseline, j.lastStamp = stamp, max(j.lastStamp, stamp)
 	}
 	j.sawMarker()
-	if j.loaded && j.records[settledKey] == nil && now()-j.born > settledAge.Milliseconds() {
+	if j.records[settledKey] == nil && now()-j.born > settledAge.Milliseconds() {
+		j.settle()
+	}
+}
+
+// settle tells every later start that a missing marker means clear().
+func (j *journal) settle() {
+	if j.loaded && j.records[settledKey] == nil {
 		j.add(&record{key: settledKey, marked: true})
 	}
 }

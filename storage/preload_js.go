@@ -53,24 +53,21 @@ func preload() {
 	})
 }
 
-// skipped holds the stores that preload found and did not load, each with its
-// spilled keys, of which localStorage may have no trace. It is nil until then.
+// skipped holds the stores that preload found and did not load, each with the keys
+// that only IndexedDB has a trace of. It is nil until then.
 var skipped map[string]map[string]bool
 
-func skip(prefix string, spilled []string) {
-	if skipped[prefix] == nil {
-		skipped[prefix] = map[string]bool{}
-	}
-	for _, key := range spilled {
-		skipped[prefix][key] = true
-	}
+// lacksStub reports whether a record's value would pass for missing until its store has loaded.
+func lacksStub(prefix string, r *record) bool {
+	missing := func(key string) bool { item, _ := local.getItem(prefix + key); return item.IsNull() }
+	return r.spilled() && missing(r.key) && (!r.marked || !missing(markerKey)) // With no marker, it may have been cleared.
 }
 
 // loadLikelyStores loads the smallest stores. If the page has named none yet, it
 // also loads all those that a page at this path has written.
 func loadLikelyStores(ids []string) {
 	lengths, ours, counted := map[string]int{}, map[string]bool{}, map[string]bool{}
-	spilled := map[string][]string{}
+	unseen := map[string]map[string]bool{}
 	for _, id := range ids {
 		if prefix, r := parseRecord(id); r != nil {
 			ours[prefix] = ours[prefix] || r.page == thisPage && len(journals) == 0 || journals[prefix] != nil
@@ -78,8 +75,11 @@ func loadLikelyStores(ids []string) {
 				counted[r.text.id] = true
 				lengths[prefix] += r.text.length
 			}
-			if r.spilled() {
-				spilled[prefix] = append(spilled[prefix], r.key)
+			if unseen[prefix] == nil {
+				unseen[prefix] = map[string]bool{}
+			}
+			if lacksStub(prefix, r) {
+				unseen[prefix][r.key] = true
 			}
 		}
 	}
@@ -94,7 +94,7 @@ func loadLikelyStores(ids []string) {
 		if ours[prefix] || room >= 0 {
 			journalOf(prefix)
 		} else {
-			skip(prefix, spilled[prefix])
+			skipped[prefix] = unseen[prefix]
 		}
 	}
 }

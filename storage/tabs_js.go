@@ -41,6 +41,11 @@ func (j *journal) itemChanged(event js.Value) {
 	}
 	if event.Get("key").IsNull() {
 		// A page may clear localStorage and then put the items back, which is no reset.
+		// A tab that starts before that is known must not take it for a crash.
+		if item, _ := j.item(markerKey); j.seen && item.IsNull() {
+			j.settle()
+			j.send()
+		}
 		j.clears++
 		afterPatience(func() {
 			j.clears--
@@ -93,8 +98,8 @@ func listenToOtherTabs() {
 				j.arriving[key] = true
 			}
 			j.refresh()
-		} else if skipped != nil {
-			skip(news[0], news[1:])
+		} else if skipped != nil && skipped[news[0]] == nil {
+			skipped[news[0]] = map[string]bool{}
 		}
 	})
 }

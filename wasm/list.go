@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"syscall/js"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/savekit/savekit/internal/engine"
 	"github.com/savekit/savekit/internal/format"
+	"github.com/savekit/savekit/internal/host"
 )
 
 // jsInfos sends a list as one JSON text, which crosses into JavaScript much
@@ -34,6 +36,8 @@ func infoJSON(info engine.Info) string {
 	text = format.AppendSummary(text, info.Summary)
 	if info.Damaged {
 		text = append(text, `,"damaged":true`...)
+	} else if errors.Is(info.Err, host.ErrArriving) {
+		text = append(text, `,"unknown":true`...)
 	} else if info.Err != nil {
 		text = append(text, `,"unsupported":true`...)
 	}

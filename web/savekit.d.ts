@@ -129,7 +129,7 @@ export interface SlotInfo {
   damaged?: true;
   /** It is in the format of a newer savekit. */
   unsupported?: true;
-  /** It is no slot, but stands for whatever saves there are, until `init` has succeeded. */
+  /** It is still loading from IndexedDB. Or, until `init` has succeeded, it is no slot, and stands for whatever saves there are. */
   unknown?: true;
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/savekit/savekit/internal/format"
 	"github.com/savekit/savekit/internal/history"
+	"github.com/savekit/savekit/internal/host"
 	"github.com/savekit/savekit/internal/shelf"
 )
 
@@ -25,7 +26,8 @@ type Info struct {
 
 func describe(name string, value []byte, save *format.Save, err error) Info {
 	if err != nil {
-		return Info{Name: name, SizeBytes: len(value), Err: err, Damaged: !errors.Is(err, format.ErrVersionUnsupported)}
+		sound := errors.Is(err, format.ErrVersionUnsupported) || errors.Is(err, host.ErrArriving)
+		return Info{Name: name, SizeBytes: len(value), Err: err, Damaged: !sound}
 	}
 	return Info{Name: name, SizeBytes: len(value), Header: save.Header}
 }
@@ -58,7 +60,7 @@ func (e *Engine) List() (list []Info, err error) {
 func (e *Engine) Exists(name string) (found bool, err error) {
 	err = e.withSlot("look for", name, func(slot shelf.Slot) error {
 		c := e.loadValue(slot)
-		found = c.mark != 0
+		found = c.mark != 0 || errors.Is(c.err, host.ErrArriving)
 		if c.unreadable {
 			return c.err
 		}
