@@ -74,6 +74,33 @@ func TestTheSaveOfARenamedFieldIsKept(t *testing.T) {
 	is.Equal(got, before{1, 7500})
 }
 
+func TestARollbackIsToldAfterAReadThatDroppedMembers(t *testing.T) {
+	type before struct{ Day, Coins int }
+	type after struct{ Day int }
+	is, store := is.New(t), storage.InMemory()
+	old, game := holding(t, store, before{Day: 1})
+	is.NoErr(old.Write("a"))
+	firstDay := get(t, store, "a")
+	game.Day = 300
+	is.NoErr(old.Write("a"))
+
+	quiet := func(c *profile.Config[after]) { c.OnError = func(string, error) {} }
+	p, _ := holding(t, store, after{}, quiet)
+	loaded, err := p.Read("a")
+	is.NoErr(err)
+	is.Equal(loaded.Ahead, "")
+	put(t, store, "a", firstDay)
+
+	p, now := holding(t, store, after{}, quiet)
+	loaded, err = p.Read("a")
+	is.NoErr(err)
+	is.NoErr(p.Restore("a", loaded.Ahead))
+	loaded, err = p.Read("a")
+	is.NoErr(err)
+	is.Equal(now.Day, 300)
+	is.Equal(loaded.Ahead, "")
+}
+
 func TestASaveOfAnotherTypeIsCorrupt(t *testing.T) {
 	store := storage.InMemory()
 	trophies, _ := holding(t, store, struct{ Unlocked []string }{[]string{"first steps"}})

@@ -128,7 +128,7 @@ func (e *Engine) acceptLoad(r reading, dropped []string) Loaded {
 
 // mendSlot brings a slot and its history up to date with what was loaded, unless
 // someone has written the slot meanwhile. It leaves r as the slot then is.
-func (e *Engine) mendSlot(r *reading, keep bool) error {
+func (e *Engine) mendSlot(r *reading, dropped bool) error {
 	now := e.loadValue(r.slot)
 	if now.mark != r.mark {
 		return now.err
@@ -147,8 +147,8 @@ func (e *Engine) mendSlot(r *reading, keep bool) error {
 	}
 	e.shelf.Revive(r.slot, r.save.Header)
 	e.history.CatchUp(r.slot, r.value, true)
-	if keep {
-		return e.history.Keep(r.slot, r.value, true)
+	if dropped {
+		return e.history.KeepPartial(r.slot, r.value)
 	}
 	return nil
 }

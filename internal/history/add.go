@@ -50,7 +50,7 @@ func (h *History) CatchUp(slot shelf.Slot, value []byte, found bool) {
 	save, _ := format.Parse(value)
 	last, lastSave, hasLast := h.lastGood(stem)
 	if !hasLast || last.sum != sum {
-		if hasLast && !last.kept() && !continues(save, lastSave, last) {
+		if hasLast && (!last.kept() || last.kind == partial) && !continues(save, lastSave, last) {
 			last.kind = overtaken
 			h.noteRecord(stem, last)
 		}
@@ -124,13 +124,23 @@ func (h *History) addRoutine(slot shelf.Slot, r record, value []byte) {
 // Keep makes a kept copy of a value that is about to leave its slot, unless
 // there is one. With mayEvict set, routine copies make room for it.
 func (h *History) Keep(slot shelf.Slot, value []byte, mayEvict bool) error {
+	return h.keepAs(ended, slot, value, mayEvict)
+}
+
+// KeepPartial is Keep for a slot's save that the game has loaded only part of. Its
+// line has not ended here, so a rollback of it is still told.
+func (h *History) KeepPartial(slot shelf.Slot, value []byte) error {
+	return h.keepAs(partial, slot, value, true)
+}
+
+func (h *History) keepAs(k kind, slot shelf.Slot, value []byte, mayEvict bool) error {
 	if h.Off {
 		return nil
 	}
 	stem := slot.ShortStem
 	r := h.newRecord(stem, damaged, value, 0)
 	if save, err := format.Parse(value); err == nil {
-		r.kind, r.line = ended, lineOf(save.Header)
+		r.kind, r.line = k, lineOf(save.Header)
 	}
 	for _, other := range h.copies[stem] {
 		if other.kept() && other.sum == r.sum && !h.misplaced(stem)(other) {

@@ -133,7 +133,7 @@ func (h *History) Ahead(slot shelf.Slot, now *format.Save, value []byte) string 
 				return c.ID
 			}
 		}
-		if r.kind == saved || r.kind == ended && r.sum != sum {
+		if r.kind == saved || (r.kind == ended || r.kind == partial) && r.sum != sum {
 			break
 		}
 	}

@@ -15,6 +15,7 @@ const (
 	received  kind = 'r' // It turned up in the slot.
 	ended     kind = 'e' // Kept: this device went on with another line of play.
 	overtaken kind = 'o' // Kept: something from outside took its place.
+	partial   kind = 'p' // Kept: the game has loaded only part of it. It may still be in the slot.
 	damaged   kind = 'd' // Kept: it is not a save that this savekit can read.
 )
 
@@ -66,7 +67,7 @@ const (
 
 func parseEnding(ending string) (r record, ok bool) {
 	fields := strings.Split(strings.TrimSuffix(ending, copyEnding), "-")
-	if len(fields) != 6 || len(fields[0]) != 2 || !strings.Contains("sreod", fields[0][1:]) {
+	if len(fields) != 6 || len(fields[0]) != 2 || !strings.Contains("sreopd", fields[0][1:]) {
 		return r, false
 	}
 	var n [5]int64
