@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/matryer/is"
 
 	"github.com/savekit/savekit/profile"
@@ -194,6 +196,33 @@ func (r roster) MarshalJSON() ([]byte, error) {
 	return json.Marshal([]struct {
 		hidden `json:"named"`
 	}(r))
+}
+
+// streamed has json/v2's methods, which pass savekit's options on to what they hold.
+type (
+	streamed     streamedBody
+	streamedBody struct {
+		hidden `json:"named"`
+		Score  json.Number
+	}
+)
+
+func (s streamed) MarshalJSONTo(enc *jsontext.Encoder) error {
+	return jsonv2.MarshalEncode(enc, streamedBody(s))
+}
+
+func (s *streamed) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	return jsonv2.UnmarshalDecode(dec, (*streamedBody)(s))
+}
+
+func TestATypeWithStreamingMethodsLoadsBesideALongNumber(t *testing.T) {
+	type beside[T any] struct {
+		Own  streamed
+		Seed T
+	}
+	const seed = int64(1<<53 + 1)
+	survives(t, beside[anything]{streamed{hidden{1}, "2"}, seed})
+	survives(t, beside[any]{streamed{hidden{1}, ""}, seed})
 }
 
 func TestTypesThatOnlyLookDoubtfulSurvive(t *testing.T) {

@@ -23,7 +23,12 @@ var (
 	))
 	// This also finds an empty interface that has a name. It is asked about every
 	// value, which makes a read twice as slow.
-	exactNumbersAnywhere = json.WithUnmarshalers(json.UnmarshalFromFunc(readNumber))
+	exactNumbersAnywhere = json.WithUnmarshalers(json.UnmarshalFromFunc(func(dec *jsontext.Decoder, pointer any) error {
+		if _, own := pointer.(json.UnmarshalerFrom); own { // Its method may read an unexported struct, and to ask about that would panic.
+			return json.UnmarshalDecode(dec, pointer, exactNumbers)
+		}
+		return readNumber(dec, pointer)
+	}))
 )
 
 func readNumber(dec *jsontext.Decoder, pointer any) error {
@@ -35,7 +40,7 @@ func readNumber(dec *jsontext.Decoder, pointer any) error {
 	token, err := dec.ReadToken()
 	switch text := token.String(); {
 	case err != nil:
-	case next == '"' && !isNumber(text):
+	case next == '"' && text != "" && !isNumber(text): // The game's own method may write an empty one so.
 		err = fmt.Errorf("%.40q is not a number", text)
 	case typed:
 		v.SetString(text)
